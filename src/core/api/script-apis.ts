@@ -1,0 +1,46 @@
+import { skillsGrant } from '../grants.ts';
+import { skillRecordSchema, skillSummarySchema } from '../skill/model.ts';
+import * as z from '../zod.ts';
+import type { Contract } from './contract.ts';
+
+const byName = z.object({ name: z.string() });
+
+/** What scripts may call, each under its grant. */
+export const scriptApis = {
+  'skills.list': {
+    grant: skillsGrant,
+    summary: 'List the installed skills.',
+    input: z.undefined(),
+    output: z.array(skillSummarySchema),
+  },
+  'skills.get': {
+    grant: skillsGrant,
+    summary: 'Get a skill with its instructions and config fields, or null.',
+    input: byName,
+    output: skillRecordSchema.nullable(),
+  },
+  'skills.install': {
+    grant: skillsGrant,
+    summary: 'Install a skill, or update the one with the same name.',
+    input: z.object({
+      skillMd: z.string(),
+      scripts: z.array(z.object({ name: z.string(), code: z.string() })),
+      references: z.array(z.object({ name: z.string(), content: z.string() })),
+    }),
+    output: skillRecordSchema,
+  },
+  'skills.remove': {
+    grant: skillsGrant,
+    summary: 'Move a skill to the trash. False when there is none.',
+    input: byName,
+    output: z.boolean(),
+  },
+  'skills.call': {
+    grant: skillsGrant,
+    summary: 'Run a script of a skill in the sandbox.',
+    input: z.object({ skillName: z.string(), scriptName: z.string(), params: z.record(z.string(), z.unknown()) }),
+    output: z.unknown(),
+  },
+} satisfies Record<string, Contract & { grant: string }>;
+
+export type ScriptApis = typeof scriptApis;

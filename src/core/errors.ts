@@ -1,0 +1,67 @@
+export const errorCodes = [
+  'validation',
+  'invalid_file',
+  'not_found',
+  'not_granted',
+  'denied',
+  'disabled',
+  'config_missing',
+  'download_failed',
+  'limit_exceeded',
+  'unsendable',
+  'script_error',
+  'timeout',
+  'cancelled',
+  'crashed',
+  'interrupted',
+  'internal',
+] as const;
+
+export type ErrorCode = (typeof errorCodes)[number];
+
+/** An error as it crosses a boundary. `thrown` describes what a script threw. */
+export interface WireError {
+  code: ErrorCode;
+  message: string;
+  thrown?: { name: string; stack: string };
+}
+
+/** Programs read the code; the message names the cause and the remedy. */
+export class HostError extends Error {
+  readonly code: ErrorCode;
+  /** What scripts written for ScriptCat look for. */
+  declare readonly errorCode?: 'tool_timeout';
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+    if (code === 'timeout') this.errorCode = 'tool_timeout';
+  }
+}
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+export function at({ file, line }: Place, message: string): string {
+  return `${file}${line === undefined ? '' : `:${line}`}: ${message}`;
+}
+
+export function fileError(place: Place, message: string): HostError {
+  return new HostError('invalid_file', at(place, message));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toWire(error: unknown): WireError {
+  if (!(error instanceof HostError)) return { code: 'internal', message: messageOf(error) };
+  const { code, message, name, stack = '' } = error;
+  return code === 'script_error' ? { code, message, thrown: { name, stack } } : { code, message };
+}
+
+export function fromWire({ code, message, thrown }: WireError): HostError {
+  return Object.assign(new HostError(code, message), thrown);
+}

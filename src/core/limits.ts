@@ -1,0 +1,25 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+export const limits = {
+  skillFiles: 1000,
+  skillBytes: 50 * MiB,
+  frontMatterBytes: 256 * KiB,
+  userscriptBytes: 16 * MiB,
+  /** Parameters or a result. Blobs travel by reference and do not count. */
+  valueBytes: 32 * MiB,
+  defaultTimeoutSeconds: 300,
+  maxTimeoutSeconds: 3600,
+  workers: 32,
+  waitingCalls: 10_000,
+  logLinesPerRun: 500,
+  logLineLength: 8 * KiB,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MiB ? `${bytes / MiB} MiB` : `${bytes / KiB} KiB`;
+}
+
+export function exceedsBytes(text: string, maxBytes: number): boolean {
+  return text.length > maxBytes || new TextEncoder().encode(text).length > maxBytes;
+}

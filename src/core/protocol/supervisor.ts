@@ -1,0 +1,50 @@
+import { errorCodes } from '../errors.ts';
+import { logLevels } from '../log.ts';
+import type { ConfigValues } from '../skill/model.ts';
+import * as z from '../zod.ts';
+
+export interface SourceFile {
+  name: string;
+  code: string;
+}
+
+/** All that a Worker needs to run one script. It is sent only when the supervisor asks for it. */
+export interface Program {
+  script: SourceFile;
+  libraries: SourceFile[];
+  config: ConfigValues;
+  info: object;
+}
+
+export interface Job {
+  runId: number;
+  /** Runs with the same key may share a Worker. */
+  laneKey: string;
+  scriptName: string;
+  timeoutSeconds: number;
+  args: Record<string, unknown>;
+}
+
+export type ToSupervisor =
+  | { type: 'run'; job: Job }
+  | { type: 'program'; laneKey: string; program: Program }
+  | { type: 'cancel'; laneKey: string; runId: number }
+  | { type: 'ping' };
+
+export const logLineSchema = z.object({ level: z.enum(logLevels), text: z.string() });
+
+export const wireErrorSchema = z.object({
+  code: z.enum(errorCodes),
+  message: z.string(),
+  thrown: z.object({ name: z.string(), stack: z.string() }).optional(),
+});
+
+export const fromSupervisorSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('value'), runId: z.number(), value: z.unknown() }),
+  z.object({ type: z.literal('error'), runId: z.number(), error: wireErrorSchema }),
+  z.object({ type: z.literal('log'), runId: z.number(), line: logLineSchema }),
+  z.object({ type: z.literal('need-program'), laneKey: z.string() }),
+  z.object({ type: z.literal('pong') }),
+]);
+
+export type FromSupervisor = z.infer<typeof fromSupervisorSchema>;

@@ -1,0 +1,36 @@
+import { messageOf, toWire, type WireError } from '../errors.ts';
+import type { LogLine } from '../log.ts';
+import * as z from '../zod.ts';
+
+const requestSchema = z.object({ id: z.number(), name: z.string(), input: z.unknown() });
+
+export type Request = z.infer<typeof requestSchema>;
+
+export type Reply =
+  | { type: 'value'; id: number; value: unknown }
+  | { type: 'error'; id: number; error: WireError }
+  | { type: 'log'; line: LogLine };
+
+/** Gives a request exactly one reply. Anything that is not a request gets none. */
+export async function answer(
+  message: unknown,
+  handle: (name: string, input: unknown) => Promise<unknown>,
+  send: (reply: Reply) => void,
+): Promise<void> {
+  const request = requestSchema.safeParse(message);
+  if (!request.success) return;
+  const { id, name, input } = request.data;
+  const reply = await handle(name, input).then(
+    (value): Reply => ({ type: 'value', id, value }),
+    (error: unknown): Reply => ({ type: 'error', id, error: toWire(error) }),
+  );
+  try {
+    send(reply);
+  } catch (error) {
+    send({
+      type: 'error',
+      id,
+      error: { code: 'unsendable', message: `The result cannot be sent: ${messageOf(error)}` },
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import { at, fileError } from '../errors.ts';
+import { readGrants } from '../grants.ts';
+import { readHeaderBlock, type Tag, tagsNamed } from '../header-block.ts';
+import { limits } from '../limits.ts';
+import { excerpt } from '../lines.ts';
+import type { Param, SkillScript } from './model.ts';
+import { parseParamTag } from './param-tag.ts';
+import { normalizeName } from './scalars.ts';
+
+export function parseSkillScript(
+  path: string,
+  code: string,
+  warnings: string[],
+): { script: SkillScript; nameLine: number } {
+  const block = readHeaderBlock(path, code, ['SkillScript', 'CATTool']);
+  const last = (key: string): Tag | undefined => tagsNamed(block, key).at(-1);
+
+  const name = last('name');
+  if (!name)
+    throw fileError(
+      { file: path, line: block.line },
+      'The header has no @name. Add a line such as "// @name my_tool".',
+    );
+
+  const script = {
+    name: normalizeName(name.value),
+    path,
+    description: last('description')?.value ?? '',
+    params: readParams(path, tagsNamed(block, 'param')),
+    grants: readGrants(block),
+    requires: readRequires(path, tagsNamed(block, 'require')),
+    timeoutSeconds: readTimeout(path, last('timeout'), warnings),
+  };
+  for (const grant of script.grants) {
+    warnings.push(at({ file: path }, `"@grant ${grant}" has no effect: SkillScripts have no such API here.`));
+  }
+  return { script, nameLine: name.line };
+}
+
+function readParams(file: string, tags: Tag[]): Param[] {
+  const params = new Map<string, Param>();
+  for (const { value, line } of tags) {
+    const param = parseParamTag(value, { file, line });
+    if (JSON.stringify(params.get(param.name) ?? param) !== JSON.stringify(param)) {
+      throw fileError({ file, line }, `The parameter "${param.name}" is declared twice in different ways. Keep one.`);
+    }
+    params.set(param.name, param);
+  }
+  return [...params.values()];
+}
+
+function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
+  const lines = new Map<string, number>();
+  for (const { value, line } of tags) {
+    const url = URL.parse(value.split(/\s/, 1)[0] ?? '');
+    if (!url || !/^https?:$/.test(url.protocol)) {
+      throw fileError({ file, line }, `"@require ${excerpt(value)}" needs a full http or https address.`);
+    }
+    // pdf.js finds its worker half only if that ran first, and published skills do not list it.
+    if (/pdf\.?js.*\/pdf(\.min)?\.js$/i.test(url.pathname)) {
+      const worker = new URL(url.pathname.replace(/pdf(?=(\.min)?\.js$)/, 'pdf.worker'), url).href;
+      if (!tags.some((tag) => tag.value.startsWith(worker))) lines.set(worker, line);
+    }
+    if (!lines.has(url.href)) lines.set(url.href, line);
+  }
+  return Array.from(lines, ([url, line]) => ({ url, line }));
+}
+
+/** Never refuses: published scripts give milliseconds by mistake, and still work. */
+function readTimeout(file: string, tag: Tag | undefined, warnings: string[]): number {
+  if (!tag) return limits.defaultTimeoutSeconds;
+  const place = { file, line: tag.line };
+  const [, amount, unit = ''] =
+    /^(\d+(?:\.\d+)?|\.\d+)\s*(ms|m|min|minutes?|s|secs?|seconds?|秒)?(?:\s|$)/i.exec(tag.value) ?? [];
+  let seconds = Number(amount);
+  if (/^ms$/i.test(unit)) seconds /= 1000;
+  else if (/^m/i.test(unit)) seconds *= 60;
+
+  if (!(seconds > 0)) {
+    warnings.push(
+      at(
+        place,
+        `"@timeout ${excerpt(tag.value)}" is not a positive number of seconds, so ${limits.defaultTimeoutSeconds} is used.`,
+      ),
+    );
+    return limits.defaultTimeoutSeconds;
+  }
+  if (seconds > limits.maxTimeoutSeconds) {
+    warnings.push(
+      at(place, `@timeout is in seconds, and ${seconds} is cut to the limit of ${limits.maxTimeoutSeconds}.`),
+    );
+  }
+  return Math.min(seconds, limits.maxTimeoutSeconds);
+}

@@ -1,0 +1,42 @@
+import { at, fileError } from '../errors.ts';
+import { excerpt } from '../lines.ts';
+import { readConfigFields } from './config-fields.ts';
+import { isMap, readFrontMatter } from './front-matter.ts';
+import type { SkillManifest } from './model.ts';
+import { normalizeName } from './scalars.ts';
+
+const portableNameLength = 64;
+
+export function parseSkillMd(
+  file: string,
+  text: string,
+  warnings: string[],
+): Omit<SkillManifest, 'scripts' | 'referenceNames'> {
+  const frontMatter = readFrontMatter(file, text);
+  const { data, body, placeOf } = frontMatter;
+
+  const readText = (key: string): string => {
+    const value = data[key] ?? '';
+    if (typeof value === 'string') return value.trim();
+    throw fileError(placeOf(key), `"${key}" must be text, not a list or a map. Put it in quotes.`);
+  };
+
+  const name = normalizeName(readText('name'));
+  if (name === '')
+    throw fileError(placeOf('name'), 'The front matter has no name. Add a line such as "name: my-skill".');
+  if (/[/\p{Cc}]/u.test(name)) {
+    throw fileError(placeOf('name'), `The name ${JSON.stringify(excerpt(name))} cannot contain "/" or a line break.`);
+  }
+  if (name.length > portableNameLength) {
+    warnings.push(at(placeOf('name'), `Other hosts refuse a name longer than ${portableNameLength} characters.`));
+  }
+
+  const nestedVersion = isMap(data.metadata) && typeof data.metadata.version === 'string' ? data.metadata.version : '';
+  return {
+    name,
+    description: readText('description'),
+    version: readText('version') || nestedVersion.trim() || undefined,
+    prompt: body,
+    config: readConfigFields(frontMatter, warnings),
+  };
+}

@@ -1,0 +1,14 @@
+/** An async function around checked code, in which every line keeps its number. */
+export function asAsyncFunction(code: string): string {
+  return `async function(){${code.replace(/^\uFEFF?#!/, '//')}\n}`;
+}
+
+/** Names generated code in stack traces. V8 drops a name with a space or a quote in it. */
+export function withSourceName(code: string, name: string): string {
+  const safeName = name.replace(/[\s"']/g, (character) => (character === "'" ? '%27' : encodeURIComponent(character)));
+  return `${code}\n//# sourceURL=${safeName}`;
+}
+
+export function asDataUrl(code: string): string {
+  return `data:text/javascript;charset=utf-8,${encodeURIComponent(code)}`;
+}

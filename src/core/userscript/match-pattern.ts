@@ -1,0 +1,60 @@
+import type { UrlRule } from './url-rules.ts';
+
+/** Reads a `@match` or `@exclude-match`, in any form that one of the managers takes. */
+export function parseMatch(text: string): UrlRule | undefined {
+  if (text === '<all_urls>') return { kind: 'glob', glob: '*' };
+  const [, schemeText = '*', hostText = '', port, pathText] =
+    /^(?:([a-z*]+):\/\/)?(\[[\da-f:]+\]|[^\s/:?#@[\]]*)(?::(\d+|\*))?(\/[^#]*)?(?:#.*)?$/is.exec(text) ?? [];
+  const scheme = schemeText.toLowerCase().replace('http*', '*');
+  if (!['*', 'http', 'https', 'file'].includes(scheme) || (hostText === '') !== (scheme === 'file')) return undefined;
+  // Without a scheme or a path, only a dot tells a host from a stray word.
+  if (!text.includes('/') && !/[.*]/.test(hostText)) return undefined;
+
+  const host = hostText && toAsciiHost(hostText);
+  if (host === undefined) return undefined;
+  const path = encodeLikeUrl(pathText ?? (host.endsWith('*') ? '/*' : '/'));
+  return { kind: 'pattern', scheme, host, port: port === '*' ? undefined : port, path };
+}
+
+/** Reads an `@include` or `@exclude`: a `/regex/`, or a glob over the whole address. */
+export function parseInclude(text: string): UrlRule | undefined {
+  const [, source] = /^\/(.+)\/[gimsu]*$/s.exec(text) ?? [];
+  if (source !== undefined) {
+    try {
+      return { kind: 'regex', source: new RegExp(source).source };
+    } catch {
+      return undefined;
+    }
+  }
+  const [glob = ''] = text.split('#');
+  const [, scheme = '', host = '', rest = glob] = /^([^/]*\/\/)([^/:]+)(.*)$/s.exec(glob) ?? [];
+  const path = host !== '' && !rest.includes('/') && !glob.endsWith('*') ? `${rest}/` : rest;
+  return { kind: 'glob', glob: `${scheme}${toAsciiHost(host) ?? host}${encodeLikeUrl(path)}`.toLowerCase() };
+}
+
+/** The browser's patterns that cover a rule. They may cover more: the guard in the page decides. */
+export function toBrowserPatterns(rule: UrlRule): string[] {
+  const anywhere = ['*://*/*', 'file:///*'];
+  if (rule.kind === 'regex') return anywhere;
+  if (rule.kind === 'glob') {
+    // A star in a glob's host can reach into the path, so only a literal host narrows it.
+    const [, host] = /^https?:\/\/([\w.-]+)(?::\d+)?\//.exec(rule.glob) ?? [];
+    return host && !host.endsWith('.tld') ? [`*://${host}/*`] : anywhere;
+  }
+  const host = /^(\*\.)?[^*]*$/.test(rule.host) && !rule.host.endsWith('.tld') ? rule.host : '*';
+  const path = rule.path.endsWith('*') ? rule.path : `${rule.path}*`;
+  return [`${rule.scheme}://${host}${rule.port && host ? `:${rule.port}` : ''}${path}`];
+}
+
+function toAsciiHost(host: string): string | undefined {
+  if (host.startsWith('[')) return URL.parse(`http://${host}`)?.hostname;
+  const labels = host
+    .split('.')
+    .map((label) => (/^[\w*-]*$/.test(label) ? label.toLowerCase() : URL.parse(`http://${label}`)?.hostname));
+  return labels.includes(undefined) ? undefined : labels.join('.');
+}
+
+/** Addresses reach us percent-encoded, but people type them as the address bar shows them. */
+function encodeLikeUrl(path: string): string {
+  return path.toWellFormed().replace(/[^!-~]+/gu, encodeURIComponent);
+}

@@ -1,0 +1,61 @@
+/** This file is part of the guard that runs in pages, so it imports nothing. */
+
+export type UrlRule =
+  | { kind: 'pattern'; scheme: string; host: string; port?: string; path: string }
+  | { kind: 'glob'; glob: string }
+  | { kind: 'regex'; source: string };
+
+export interface UrlRules {
+  include: UrlRule[];
+  exclude: UrlRule[];
+}
+
+/** What `.tld` stands for: one label, or a registry's own second level under a country code. */
+const publicSuffix =
+  /(\.(com?|org?|net?|gov?|gob|edu|ac|mil|ltd|plc|me|nom|web|gen|biz|info|sch)(?=\.[a-z]{2}$))?\.[a-z][\w-]*$/;
+
+export function fitsRules({ include, exclude }: UrlRules, href: string): boolean {
+  const url = new URL(href);
+  url.hash = url.username = url.password = '';
+  const fits = (rule: UrlRule): boolean => fitsRule(rule, url);
+  return include.some(fits) && !exclude.some(fits);
+}
+
+function fitsRule(rule: UrlRule, url: URL): boolean {
+  if (rule.kind === 'regex') return new RegExp(rule.source, 'i').test(url.href);
+
+  const scheme = url.protocol.slice(0, -1);
+  const hosts = [url.hostname, url.hostname.replace(publicSuffix, '.tld')];
+  const path = url.pathname + url.search;
+  if (rule.kind === 'glob') {
+    const ports = url.port ? [`:${url.port}`, ''] : ['', `:${defaultPort(scheme)}`];
+    return hosts.some((host) =>
+      ports.some((port) => fitsGlob(rule.glob, `${scheme}://${host}${port}${path}`.toLowerCase())),
+    );
+  }
+  return (
+    (rule.scheme === '*' ? scheme === 'http' || scheme === 'https' : rule.scheme === scheme) &&
+    hosts.some((host) => fitsGlob(rule.host, host) || fitsGlob(rule.host, `.${host}`)) &&
+    (!rule.port || rule.port === (url.port || defaultPort(scheme))) &&
+    (fitsGlob(rule.path, path) || fitsGlob(rule.path, url.pathname))
+  );
+}
+
+function defaultPort(scheme: string): string {
+  return scheme === 'https' ? '443' : '80';
+}
+
+/** Unlike a regular expression, this never backtracks, however many stars there are. */
+function fitsGlob(glob: string, text: string): boolean {
+  const [first = '', ...parts] = glob.split('*');
+  const last = parts.pop();
+  if (last === undefined) return glob === text;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const part of parts) {
+    const found = text.indexOf(part, from);
+    if (found < 0) return false;
+    from = found + part.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}

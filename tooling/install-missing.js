@@ -1,0 +1,12 @@
+// Plain JavaScript, because it runs before anything is installed.
+import { execSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+
+/** @type {(path: string) => number} */
+const modifiedAtMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+// npm writes this file last, so an interrupted install counts as missing.
+if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
+  console.error('Installing dependencies…');
+  execSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', { stdio: ['ignore', 2, 2] });
+}

@@ -1,0 +1,20 @@
+import { crx } from '@crxjs/vite-plugin';
+import { defineConfig } from 'vite';
+import manifest from './manifest.json' with { type: 'json' };
+import { bundleAsText } from './tooling/bundle-as-text.ts';
+
+const target = `chrome${manifest.minimum_chrome_version}`;
+
+export default defineConfig({
+  logLevel: 'warn',
+  plugins: [bundleAsText(target), crx({ manifest })],
+  build: {
+    outDir: 'dist/extension',
+    target,
+    modulePreload: false,
+    rolldownOptions: {
+      // The pages that crxjs does not find through the manifest.
+      input: ['src/sandbox/offscreen/index.html', 'src/ui/install/index.html', 'src/ui/approval/index.html'],
+    },
+  },
+});
