@@ -1,0 +1,47 @@
+import { pages } from '../../core/pages.ts';
+import { idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
+
+/** Hosts the supervising iframe and the toolbox, and hands them the service worker's ports. No call passes through it. */
+
+let supervisor: { frame: HTMLIFrameElement; loaded: Promise<unknown> } | undefined;
+let toolbox: Worker | undefined;
+let orphanTimer: number | undefined;
+let isWatching = false;
+
+void navigator.locks.request(lifeLocks.offscreen, () => new Promise(() => {}));
+// A service worker cannot ask for this. Every install opens this document first.
+void navigator.storage.persist();
+
+navigator.serviceWorker.onmessage = ({ data, ports }: MessageEvent<PortTarget>) => {
+  watchServiceWorker();
+  if (data === 'toolbox') {
+    toolbox ??= new Worker(new URL('../toolbox/toolbox.ts', import.meta.url), { type: 'module' });
+    toolbox.postMessage(null, [...ports]);
+    return;
+  }
+  if (data === 'new-supervisor' || !supervisor) {
+    supervisor?.frame.remove();
+    const frame = Object.assign(document.createElement('iframe'), { src: `/${pages.supervisor}` });
+    supervisor = { frame, loaded: new Promise((resolve) => frame.addEventListener('load', resolve)) };
+    document.body.append(frame);
+  }
+  connectSupervisor(ports);
+};
+
+/** No port at all tells the supervisor that its callers are gone. */
+function connectSupervisor(ports: readonly MessagePort[]): void {
+  const { frame, loaded } = supervisor ?? {};
+  void loaded?.then(() => frame?.contentWindow?.postMessage(null, '*', [...ports]));
+}
+
+/** A living service worker closes this document when it is idle. A dead one cannot. */
+function watchServiceWorker(): void {
+  clearTimeout(orphanTimer);
+  if (isWatching) return;
+  isWatching = true;
+  void navigator.locks.request(lifeLocks.serviceWorker, () => {
+    isWatching = false;
+    connectSupervisor([]);
+    orphanTimer = setTimeout(() => window.close(), idleLifetimeMs);
+  });
+}

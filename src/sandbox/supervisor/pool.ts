@@ -1,0 +1,152 @@
+import { limits } from '../../core/limits.ts';
+import type { FromSupervisor, Job, Program } from '../../core/protocol/supervisor.ts';
+import { Runner } from './runner.ts';
+
+/** The Workers and the queue of one caller's calls to one script. */
+interface Lane {
+  key: string;
+  program?: Program;
+  queue: Job[];
+  runners: Set<Runner>;
+  startsSinceTick: number;
+}
+
+const growthTickMs = 20;
+/** A Worker that gets through this many runs in a tick empties its queue before another could start. */
+const briskRunsPerTick = 4;
+/** Kept for lanes that have no Worker, so that one script's burst cannot shut out the others. */
+const reservedWorkers = 4;
+
+export class Pool {
+  readonly #send: (message: FromSupervisor) => void;
+  readonly #lanes = new Map<string, Lane>();
+  /** Lanes that have a queue, the longest waiting first. */
+  readonly #waitingLanes = new Set<Lane>();
+  /** The longest idle first. */
+  readonly #idle = new Set<Runner>();
+  #runnerCount = 0;
+  #waitingCount = 0;
+  #growthTimer: number | undefined;
+
+  constructor(send: (message: FromSupervisor) => void) {
+    this.#send = send;
+  }
+
+  submit(job: Job): void {
+    if (this.#waitingCount >= limits.waitingCalls) {
+      const message = `No more than ${limits.waitingCalls.toLocaleString('en')} calls can wait at once.`;
+      this.#send({ type: 'error', runId: job.runId, error: { code: 'limit_exceeded', message } });
+      return;
+    }
+    let lane = this.#lanes.get(job.laneKey);
+    if (!lane) {
+      lane = { key: job.laneKey, queue: [], runners: new Set(), startsSinceTick: 0 };
+      this.#lanes.set(lane.key, lane);
+      this.#send({ type: 'need-program', laneKey: lane.key });
+    }
+    lane.queue.push(job);
+    this.#waitingCount++;
+    this.#advance(lane);
+  }
+
+  provide(laneKey: string, program: Program): void {
+    const lane = this.#lanes.get(laneKey);
+    if (!lane) return;
+    lane.program = program;
+    this.#advance(lane);
+  }
+
+  cancel(laneKey: string, runId: number): void {
+    const lane = this.#lanes.get(laneKey);
+    if (!lane) return;
+    const index = lane.queue.findIndex((job) => job.runId === runId);
+    if (index >= 0) this.#waitingCount -= lane.queue.splice(index, 1).length;
+    else [...lane.runners].find(({ job }) => job?.runId === runId)?.terminate();
+    this.#settle(lane);
+  }
+
+  abandonRuns(): void {
+    this.#waitingCount = 0;
+    for (const lane of this.#lanes.values()) {
+      lane.queue = [];
+      for (const runner of lane.runners) if (runner.job) runner.terminate();
+      this.#settle(lane);
+    }
+  }
+
+  /** Starts what can start at once: on the lane's idle Workers, or on its first. */
+  #advance(lane: Lane): void {
+    for (const runner of lane.runners) if (!runner.job) this.#startNext(lane, runner);
+    if (lane.runners.size === 0) this.#addRunner(lane, limits.workers);
+    this.#settle(lane);
+  }
+
+  #settle(lane: Lane): void {
+    if (lane.queue.length > 0) {
+      this.#waitingLanes.add(lane);
+      this.#growthTimer ??= setTimeout(() => this.#grow(), growthTickMs);
+      return;
+    }
+    lane.startsSinceTick = 0;
+    this.#waitingLanes.delete(lane);
+    if (lane.runners.size === 0) this.#lanes.delete(lane.key);
+  }
+
+  /** Doubles each lane whose queue moves slowly, and gives freed places to lanes that have none. */
+  #grow(): void {
+    this.#growthTimer = undefined;
+    for (const lane of [...this.#waitingLanes]) {
+      const { size } = lane.runners;
+      const isSlow =
+        lane.startsSinceTick < size * briskRunsPerTick && ![...lane.runners].some(({ isBooting }) => isBooting);
+      for (let added = 0; isSlow && added < size; added++) this.#addRunner(lane, limits.workers - reservedWorkers);
+      lane.startsSinceTick = 0;
+      this.#advance(lane);
+    }
+  }
+
+  #addRunner(lane: Lane, maxBusy: number): void {
+    if (!lane.program || lane.queue.length === 0 || this.#runnerCount - this.#idle.size >= maxBusy) return;
+    if (this.#runnerCount >= limits.workers) this.#idle.values().next().value?.terminate();
+
+    const runner = new Runner(lane.program, {
+      send: this.#send,
+      onFree: (free) => this.#release(lane, free),
+      onDeath: (dead, unstarted) => this.#forget(lane, dead, unstarted),
+    });
+    lane.runners.add(runner);
+    this.#runnerCount++;
+    this.#startNext(lane, runner);
+  }
+
+  #startNext(lane: Lane, runner: Runner): void {
+    const job = lane.queue.shift();
+    if (!job) return;
+    this.#waitingCount--;
+    this.#idle.delete(runner);
+    lane.startsSinceTick++;
+    runner.start(job);
+  }
+
+  #release(lane: Lane, runner: Runner): void {
+    this.#idle.add(runner);
+    // In a full pool, a lane with no Worker gets this place before a lane with a long queue keeps it.
+    const starving =
+      this.#runnerCount >= limits.workers &&
+      [...this.#waitingLanes].find((other) => other.program && other.runners.size === 0);
+    if (starving) this.#advance(starving);
+    this.#advance(lane);
+  }
+
+  /** The next tick gives what still waits a new Worker. */
+  #forget(lane: Lane, runner: Runner, unstarted?: Job): void {
+    lane.runners.delete(runner);
+    this.#idle.delete(runner);
+    this.#runnerCount--;
+    if (unstarted) {
+      lane.queue.unshift(unstarted);
+      this.#waitingCount++;
+    }
+    this.#settle(lane);
+  }
+}

@@ -1,0 +1,33 @@
+import type { ToSupervisor } from '../../core/protocol/supervisor.ts';
+import { Pool } from './pool.ts';
+
+/** The sandboxed iframe. It owns the Workers and their deadlines, and never runs foreign code itself. */
+
+let link: MessagePort | undefined;
+const pool = new Pool((message) => link?.postMessage(message));
+
+window.addEventListener('message', ({ source, ports: [port] }) => {
+  if (source !== window.parent) return;
+  // The runs of an earlier service worker have nobody left to answer. Its warm Workers stay.
+  link?.close();
+  pool.abandonRuns();
+  link = port;
+  if (link) link.onmessage = ({ data }: MessageEvent<ToSupervisor>) => receive(data);
+});
+
+function receive(message: ToSupervisor): void {
+  switch (message.type) {
+    case 'run':
+      pool.submit(message.job);
+      break;
+    case 'program':
+      pool.provide(message.laneKey, message.program);
+      break;
+    case 'cancel':
+      pool.cancel(message.laneKey, message.runId);
+      break;
+    case 'ping':
+      link?.postMessage({ type: 'pong' });
+      break;
+  }
+}

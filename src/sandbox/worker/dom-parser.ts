@@ -1,0 +1,3 @@
+import { DOMParser, XMLSerializer } from '@xmldom/xmldom';
+
+Object.assign(self, { DOMParser, XMLSerializer });
