@@ -1,0 +1,26 @@
+import type { Guarded } from '../../store/skill-store.ts';
+import type { Caller } from '../caller.ts';
+import type { SkillDeps } from './deps.ts';
+
+/**
+ * Makes a write that may touch another source's skill. The transaction checks the owner, so a skill
+ * that changes hands while the prompt is open is asked about again.
+ */
+export async function withTakeover<T>(
+  { approvals, changed }: SkillDeps,
+  caller: Caller,
+  kind: 'replace' | 'remove',
+  skillName: string,
+  write: (ownerIds: readonly string[]) => Promise<Guarded<T>>,
+): Promise<T> {
+  const ownerIds = [caller.id];
+  for (;;) {
+    const outcome = await write(ownerIds);
+    if (!outcome.owner) {
+      changed();
+      return outcome.result;
+    }
+    await approvals.requireTakeover(caller, kind, skillName, outcome.owner);
+    ownerIds.push(outcome.owner.id);
+  }
+}

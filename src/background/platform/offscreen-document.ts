@@ -1,0 +1,89 @@
+import browser from 'webextension-polyfill';
+import { pages } from '../../core/pages.ts';
+import { idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
+import { keepAlive } from './keep-alive.ts';
+
+declare const self: ServiceWorkerGlobalScope;
+
+interface Session {
+  client: Promise<Client>;
+  /** Ends every link when the document goes. */
+  lifetime: AbortController;
+}
+
+/** Opens the offscreen document when something needs it, and closes it when nothing has for a while. */
+export class OffscreenDocument {
+  #session: Session | undefined;
+  #closing: Promise<unknown> = Promise.resolve();
+  #users = 0;
+  #lastUsedAt = 0;
+
+  /** Held for life. The document is spoken to only once this is held, as it waits for its release. */
+  readonly #isLocked = new Promise<void>((resolve) => {
+    void navigator.locks.request(lifeLocks.serviceWorker, () => new Promise(() => resolve()));
+  });
+
+  /** The port can be written to at once. `onClosed` is called when the document is gone. */
+  connect(target: PortTarget, onClosed: () => void): MessagePort {
+    this.#session ??= this.#open();
+    const { port1, port2 } = new MessageChannel();
+    this.#session.lifetime.signal.addEventListener('abort', onClosed);
+    this.#session.client.then((client) => client.postMessage(target, [port2]), console.error);
+    return port1;
+  }
+
+  /** Keeps the document open until `work` settles. */
+  async use<T>(work: () => Promise<T>): Promise<T> {
+    this.#users++;
+    try {
+      return await work();
+    } finally {
+      this.#users--;
+      this.#lastUsedAt = performance.now();
+    }
+  }
+
+  #open(): Session {
+    const lifetime = new AbortController();
+    const release = keepAlive();
+    const end = (): void => lifetime.abort();
+
+    const idleTimer = setInterval(() => {
+      if (this.#users > 0 || performance.now() - this.#lastUsedAt < idleLifetimeMs) return;
+      end();
+      this.#closing = browser.offscreen.closeDocument().catch(console.error);
+    }, idleLifetimeMs / 10);
+
+    lifetime.signal.addEventListener('abort', () => {
+      this.#session = undefined;
+      clearInterval(idleTimer);
+      release();
+    });
+
+    const client = this.#findOrCreate();
+    client.then(() => navigator.locks.request(lifeLocks.offscreen, end), end);
+    return { client, lifetime };
+  }
+
+  async #findOrCreate(): Promise<Client> {
+    await Promise.all([this.#isLocked, this.#closing]);
+    const url = browser.runtime.getURL(pages.offscreen);
+    const find = async (): Promise<Client | undefined> =>
+      (await self.clients.matchAll({ includeUncontrolled: true })).find((client) => client.url === url);
+
+    // The document outlives a service worker that was stopped, with its Workers still warm.
+    const survivor = await find();
+    if (survivor) return survivor;
+
+    // A document that crashed, or is just closing, still takes the one place there is.
+    if (await browser.offscreen.hasDocument()) await browser.offscreen.closeDocument().catch(console.error);
+    await browser.offscreen.createDocument({
+      url,
+      reasons: ['IFRAME_SCRIPTING', 'WORKERS'],
+      justification: 'Runs the scripts of skills in Workers of a sandboxed iframe.',
+    });
+    const created = await find();
+    if (!created) throw new Error('The offscreen document closed as soon as it was made.');
+    return created;
+  }
+}

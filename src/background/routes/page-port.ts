@@ -1,0 +1,7 @@
+import type { Dispatch } from '../../core/api/contract.ts';
+import { servePort } from './serve-port.ts';
+
+export function serveOwnPage(port: chrome.runtime.Port, dispatch: Dispatch<void>): void {
+  if (port.sender?.origin === location.origin) servePort(port, () => dispatch);
+  else port.disconnect();
+}

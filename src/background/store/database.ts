@@ -1,0 +1,98 @@
+import { Dexie, type Table } from 'dexie';
+import type { Bytes } from '../../core/digest.ts';
+import type { ConfigValues, SkillManifest, SkillSummary, Source } from '../../core/skill/model.ts';
+import type { FileEntry } from '../../core/skill/revision.ts';
+import type { UserscriptMetadata } from '../../core/userscript/model.ts';
+
+export interface SkillRow {
+  id: string;
+  space: string;
+  name: string;
+  source: Source;
+  enabled: boolean;
+  /** The published revision that callers get. */
+  revisionId: string;
+  /** Copied from that revision, so that a list reads one table. */
+  listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
+  values: ConfigValues;
+  secrets: ConfigValues;
+  /** Counts the changes after which no warm Worker may be used again. */
+  generation: number;
+  installtime: number;
+  updatetime: number;
+}
+
+export interface RevisionRow {
+  id: string;
+  files: FileEntry[];
+  manifest: SkillManifest;
+}
+
+export interface SkillRevisionRow {
+  skillId: string;
+  revisionId: string;
+  state: 'draft' | 'published' | 'archived';
+  source: Source;
+  createdAt: number;
+}
+
+export interface UserscriptRow {
+  id: string;
+  /** The secret by which its registration is known. */
+  token: string;
+  metadata: UserscriptMetadata;
+  enabled: boolean;
+  position: number;
+  versionId: string;
+  installUrl: string;
+  installtime: number;
+  updatetime: number;
+}
+
+export interface UserscriptVersionRow {
+  id: string;
+  userscriptId: string;
+  code: string;
+  createdAt: number;
+}
+
+export interface ApprovalRow {
+  key: string;
+  callerId: string;
+  /** Set on those that must end when the skill is removed or changes its source. */
+  skillId?: string;
+  revisionId?: string;
+  capabilities: string[];
+}
+
+export type TrashRow = { id: string; removedAt: number } & (
+  | { kind: 'skill'; row: SkillRow }
+  | { kind: 'userscript'; row: UserscriptRow }
+);
+
+export interface Database extends Dexie {
+  skills: Table<SkillRow, string>;
+  revisions: Table<RevisionRow, string>;
+  skillRevisions: Table<SkillRevisionRow, [string, string]>;
+  files: Table<{ digest: string; bytes: Bytes }, string>;
+  userscripts: Table<UserscriptRow, string>;
+  userscriptVersions: Table<UserscriptVersionRow, string>;
+  approvals: Table<ApprovalRow, string>;
+  trash: Table<TrashRow, string>;
+}
+
+export function openDatabase(name = 'skillmonkey'): Database {
+  // Strict: what a caller was told is stored has reached the disk.
+  const db = new Dexie(name, { chromeTransactionDurability: 'strict', cache: 'disabled' }) as Database;
+  db.version(1).stores({
+    skills: 'id, &[space+name]',
+    revisions: 'id',
+    skillRevisions: '[skillId+revisionId], skillId, revisionId',
+    files: 'digest',
+    userscripts: 'id, &token, &[metadata.namespace+metadata.name], position',
+    userscriptVersions: 'id, userscriptId',
+    approvals: 'key, callerId, skillId',
+    trash: 'id, removedAt',
+  });
+  return db;
+}
