@@ -1,0 +1,80 @@
+// ==UserScript==
+// @name        Skillmonkey demo
+// @namespace   skillmonkey
+// @version     1.0
+// @description Installs a skill, calls it, and has a busy loop stopped.
+// @match       http://127.0.0.1/skillmonkey-demo/
+// @grant       CAT.agent.skills
+// ==/UserScript==
+
+const { skills } = CAT.agent;
+const steps = document.querySelector('#steps');
+
+const skillMd = `---
+name: text-tools
+description: Counts the words of a text, and shows what happens to a script that never ends.
+version: 1.0.0
+---
+
+Call count_words with a text.
+`;
+
+const countWords = `// ==SkillScript==
+// @name  count_words
+// @param text string [required] The text to count
+// ==/SkillScript==
+const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(args.text);
+return { words: [...segments].filter((segment) => segment.isWordLike).length };
+`;
+
+const spin = `// ==SkillScript==
+// @name    spin
+// @timeout 1
+// ==/SkillScript==
+for (;;) {}
+`;
+
+/** Shows what an action gave or threw, and whether that is what it should. */
+async function step(title, action, isRight) {
+  const startedAt = performance.now();
+  const outcome = await action().catch((error) => error);
+  const text = outcome instanceof Error ? outcome.message : JSON.stringify(outcome);
+
+  const row = steps.appendChild(document.createElement('li'));
+  row.className = isRight(outcome) ? 'right' : 'wrong';
+  row.appendChild(document.createElement('strong')).textContent = title;
+  row.appendChild(document.createElement('samp')).textContent =
+    `${text} (${Math.round(performance.now() - startedAt)} ms)`;
+}
+
+await step(
+  'Install the skill text-tools',
+  async () => {
+    const { name, toolNames } = await skills.install(skillMd, [
+      { name: 'count-words.js', code: countWords },
+      { name: 'spin.js', code: spin },
+    ]);
+    return { name, toolNames };
+  },
+  ({ toolNames }) => String(toolNames) === 'count_words,spin',
+);
+
+await step(
+  'Call count_words',
+  () => skills.call('text-tools', 'count_words', { text: 'The quick brown fox jumps' }),
+  ({ words }) => words === 5,
+);
+
+await step(
+  'Call spin, a busy loop with @timeout 1',
+  () => skills.call('text-tools', 'spin'),
+  ({ code }) => code === 'timeout',
+);
+
+await step(
+  'Call count_words again',
+  () => skills.call('text-tools', 'count_words', { text: 'Still here' }),
+  ({ words }) => words === 2,
+);
+
+steps.ariaBusy = 'false';

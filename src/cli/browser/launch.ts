@@ -1,0 +1,73 @@
+import { type BrowserContext, chromium } from 'playwright-core';
+import { minimum_chrome_version as minimumVersion } from '../../../manifest.json';
+
+export interface LaunchOptions {
+  executablePath: string;
+  extensionDir: string;
+  /** Without one, a temporary profile is made, and deleted at the end. */
+  profileDir?: string;
+  headless: boolean;
+  args: string[];
+}
+
+/** Playwright turns these off, which would hide how the extension fares in a browser that people use. */
+const realisticDefaults = [
+  '--disable-extensions',
+  '--disable-back-forward-cache',
+  '--disable-background-timer-throttling',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-renderer-backgrounding',
+  '--disable-ipc-flooding-protection',
+];
+
+/** A flag that lets no name resolve, except as `mappings` say. */
+export function loopbackOnly(...mappings: string[]): string {
+  return `--host-resolver-rules=${[...mappings, 'MAP * ~NOTFOUND', 'EXCLUDE 127.0.0.1'].join(', ')}`;
+}
+
+export async function launch(options: LaunchOptions): Promise<{ context: BrowserContext; extensionId: string }> {
+  const { executablePath, extensionDir, profileDir = '', headless, args } = options;
+  const context = await chromium.launchPersistentContext(profileDir, {
+    executablePath,
+    headless,
+    args: [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`, ...args],
+    ignoreDefaultArgs: realisticDefaults,
+    // A window can go anywhere on the web, so it keeps the browser's sandbox, which root cannot have.
+    ...(headless ? {} : { chromiumSandbox: process.getuid?.() !== 0, viewport: null, colorScheme: null }),
+  });
+
+  try {
+    if (!headless) await handBackToUser(context);
+    const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent('serviceworker'));
+    return { context, extensionId: new URL(worker.url()).host };
+  } catch (cause) {
+    await context.close();
+    const message = `${executablePath} did not load the extension. It must be Chromium ${minimumVersion} or later, not branded Chrome.`;
+    throw new Error(message, { cause });
+  }
+}
+
+/** Playwright would dismiss every dialog and hide every download. */
+async function handBackToUser(context: BrowserContext): Promise<void> {
+  context.on('dialog', () => {});
+  const session = await context.browser()?.newBrowserCDPSession();
+  await session?.send('Browser.setDownloadBehavior', { behavior: 'default' });
+}
+
+export async function allowUserScripts(context: BrowserContext, extensionId: string, isAllowed = true): Promise<void> {
+  const page = await context.newPage();
+  await page.goto('chrome://extensions');
+  const configuration = JSON.stringify({ extensionId, userScriptsAccess: isAllowed });
+  await page.evaluate(`chrome.developerPrivate.updateExtensionConfiguration(${configuration})`);
+  await page.close();
+}
+
+/** Installs as a person does, on the install page. */
+export async function installUserscript(context: BrowserContext, url: string): Promise<void> {
+  const page = await context.newPage();
+  await page.goto(url);
+  const button = page.getByRole('button', { name: 'Install', exact: true });
+  await button.click();
+  await button.waitFor({ state: 'detached' });
+  await page.close();
+}

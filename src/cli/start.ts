@@ -1,0 +1,44 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findOrInstallBrowser } from './browser/find-browser.ts';
+import { allowUserScripts, installUserscript, launch, loopbackOnly } from './browser/launch.ts';
+import { readResults, serveDemo } from './demo.ts';
+
+export async function start(options: { headless?: boolean; profile?: string }): Promise<void> {
+  const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  const headless = options.headless === true || !hasDisplay;
+  const defaultProfile = headless ? undefined : join(homedir(), '.skillmonkey', 'profile');
+  const executablePath = findOrInstallBrowser();
+
+  const demo = await serveDemo();
+  try {
+    const { context, extensionId } = await launch({
+      executablePath,
+      extensionDir: fileURLToPath(new URL('../extension', import.meta.url)),
+      profileDir: options.profile ? resolve(options.profile) : defaultProfile,
+      headless,
+      args: headless ? [loopbackOnly()] : [],
+    });
+    const closed = new Promise((done) => context.once('close', done));
+    try {
+      await allowUserScripts(context, extensionId);
+      await installUserscript(context, demo.userscriptUrl);
+      const page = context.pages()[0] ?? (await context.newPage());
+      await page.goto(demo.pageUrl);
+
+      const results = await readResults(page);
+      for (const { isRight, step, outcome } of results)
+        console.log(`${isRight ? 'ok    ' : 'FAILED'} ${step}: ${outcome}`);
+      if (results.some(({ isRight }) => !isRight)) process.exitCode = 1;
+      if (!headless) {
+        console.error(`The demo is at ${demo.pageUrl}. Close the browser to finish.`);
+        await closed;
+      }
+    } finally {
+      await context.close();
+    }
+  } finally {
+    demo.close();
+  }
+}

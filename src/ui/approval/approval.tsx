@@ -1,0 +1,63 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { Answer, Question } from '../../core/approval.ts';
+import { call } from '../shared/background.ts';
+import { Brand } from '../shared/brand.tsx';
+import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
+import { t } from '../shared/messages.ts';
+import { mount } from '../shared/mount.ts';
+import { useAction } from '../shared/use-action.ts';
+import { useQuery } from '../shared/use-query.ts';
+import { QuestionText } from './question-text.tsx';
+import './approval.css';
+
+/** A click that was meant for the page underneath must not land on Allow. */
+const armingDelayMs = 500;
+
+const id = new URLSearchParams(location.search).get('id') ?? '';
+const readQuestion = (): Promise<Question | null> => call('prompts.get', { id });
+
+function ApprovalPage(): ReactNode {
+  const query = useQuery(readQuestion, 'prompts');
+  return (
+    <>
+      <title>{t('promptTitle')}</title>
+      <Brand />
+      <main>
+        <WhenReady query={query}>
+          {(question) => (question ? <Prompt question={question} /> : <p>{t('promptOver')}</p>)}
+        </WhenReady>
+      </main>
+    </>
+  );
+}
+
+function Prompt({ question }: { question: Question }): ReactNode {
+  const [isArmed, setArmed] = useState(false);
+  const { perform, error } = useAction();
+  const reply = (answer: Answer): Promise<boolean> => perform(() => call('prompts.answer', { id, answer }));
+
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), armingDelayMs);
+    return () => clearTimeout(timer);
+  }, []);
+
+  return (
+    <>
+      <QuestionText question={question} />
+      <ErrorNotice message={error} />
+      <div className="actions">
+        <button type="button" className="primary" disabled={!isArmed} onClick={() => reply('once')}>
+          {t('promptOnce')}
+        </button>
+        <button type="button" disabled={!isArmed} onClick={() => reply('always')}>
+          {t('promptAlways')}
+        </button>
+        <button type="button" onClick={() => reply('deny')}>
+          {t('promptDeny')}
+        </button>
+      </div>
+    </>
+  );
+}
+
+mount(<ApprovalPage />);
