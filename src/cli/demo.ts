@@ -1,9 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Page } from 'playwright-core';
 import userscript from '../../examples/demo/demo.user.js?raw';
 import pageHtml from '../../examples/demo/index.html?raw';
+import { serveFiles } from './serve-files.ts';
 
 export interface Demo {
   pageUrl: string;
@@ -17,21 +15,13 @@ export interface StepResult {
   isRight: boolean;
 }
 
-const files = new Map([
-  ['/skillmonkey-demo/', { type: 'text/html', body: pageHtml }],
-  ['/skillmonkey-demo/demo.user.js', { type: 'text/javascript', body: userscript }],
-]);
-
 export async function serveDemo(): Promise<Demo> {
-  const server = createServer(({ url = '' }, response) => {
-    const file = files.get(url);
-    response
-      .writeHead(file ? 200 : 404, { 'content-type': `${file?.type ?? 'text/plain'}; charset=utf-8` })
-      .end(file?.body);
+  const { port, close } = await serveFiles({
+    '/skillmonkey-demo/': pageHtml,
+    '/skillmonkey-demo/demo.user.js': userscript,
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const pageUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/skillmonkey-demo/`;
-  return { pageUrl, userscriptUrl: `${pageUrl}demo.user.js`, close: () => server.close().closeAllConnections() };
+  const pageUrl = `http://127.0.0.1:${port}/skillmonkey-demo/`;
+  return { pageUrl, userscriptUrl: `${pageUrl}demo.user.js`, close };
 }
 
 /** Waits for the userscript to finish, and reads what it wrote on the page. */

@@ -8,6 +8,8 @@ export const limits = {
   userscriptBytes: 16 * MiB,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
+  /** Each copy on the way uses the stack of its thread. */
+  valueDepth: 500,
   defaultTimeoutSeconds: 300,
   maxTimeoutSeconds: 3600,
   workers: 32,

@@ -6,46 +6,63 @@ const leafTypes = new Set(['Blob', 'File', 'Date', 'RegExp', 'DOMException', 'Nu
 
 /**
  * Refuses a value that is too large or cannot leave its process. Some that can be cloned, such as a
- * WebAssembly module, would otherwise vanish on the way and leave the caller waiting.
+ * WebAssembly module or a very deep object, would otherwise vanish on the way and leave the caller waiting.
  */
-export function assertSendable(value: unknown, subject: string): void {
-  const seen = new Set<object>();
-  const pending = [value];
+export function assertSendable(root: unknown, subject: string): void {
+  const seen = new Set<unknown>();
   let bytes = 0;
 
-  const count = (added: number): void => {
+  function count(added: number): void {
     bytes += added;
     if (bytes <= limits.valueBytes) return;
     const limit = formatBytes(limits.valueBytes);
     throw new HostError('limit_exceeded', `${subject} cannot be larger than ${limit}. Put large data in a Blob.`);
-  };
-  const visit = (child: unknown): void => {
-    if (typeof child === 'string') count(child.length || 1);
-    else {
-      count(bytesPerSlot);
-      if (typeof child === 'object' || typeof child === 'function') pending.push(child);
-    }
-  };
+  }
 
-  if (typeof value === 'string') count(value.length);
-  while (pending.length > 0) {
-    const item = pending.pop();
-    if (Object(item) !== item || seen.has(item as object)) continue;
-    seen.add(item as object);
-    const type = Object.prototype.toString.call(item).slice('[object '.length, -1);
-
-    if (ArrayBuffer.isView(item)) pending.push(item.buffer);
-    else if (type === 'ArrayBuffer') count((item as ArrayBuffer).byteLength);
-    else if (type === 'String') visit(String(item));
-    else if (type === 'Error') visit((item as Error).message);
-    else if (type === 'Array' || type === 'Set') (item as unknown[]).forEach(visit);
-    else if (type === 'Map' || type === 'Object') {
-      for (const [key, child] of type === 'Map' ? (item as Map<unknown, unknown>) : Object.entries(item as object)) {
-        visit(key);
-        visit(child);
+  function visit(value: unknown, depth: number): void {
+    count(typeof value === 'string' ? value.length || 1 : bytesPerSlot);
+    if (Object(value) !== value || seen.has(value)) return;
+    seen.add(value);
+    const type = typeNameOf(value);
+    if (type === 'ArrayBuffer') count((value as ArrayBuffer).byteLength);
+    else if (!leafTypes.has(type)) {
+      const children = childrenOf(value as object, type);
+      if (!children)
+        throw new HostError('unsendable', `${subject} cannot be sent: a value of type ${type} cannot be copied.`);
+      if (depth >= limits.valueDepth) {
+        throw new HostError(
+          'unsendable',
+          `${subject} cannot be sent: values cannot be nested more than ${limits.valueDepth} deep.`,
+        );
       }
-    } else if (!leafTypes.has(type)) {
-      throw new HostError('unsendable', `${subject} cannot be sent: a value of type ${type} cannot be copied.`);
+      for (const child of children) visit(child, depth + 1);
     }
+  }
+
+  visit(root, 0);
+}
+
+export function typeNameOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+function childrenOf(value: object, type: string): Iterable<unknown> | undefined {
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  switch (type) {
+    case 'Array':
+      // Unlike iteration, this is quick on a sparse array of huge length.
+      return Object.values(value);
+    case 'Object':
+      return [...Object.keys(value), ...Object.values(value)];
+    case 'Map':
+      return [...(value as Map<unknown, unknown>)].flat();
+    case 'Set':
+      return value as Set<unknown>;
+    case 'Error':
+      return [(value as Error).message, (value as Error).cause];
+    case 'String':
+      return [String(value)];
+    default:
+      return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { pages } from '../../core/pages.ts';
-import { idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
+import { holdForLife, idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
 import { keepAlive } from './keep-alive.ts';
 
 declare const self: ServiceWorkerGlobalScope;
@@ -18,10 +18,8 @@ export class OffscreenDocument {
   #users = 0;
   #lastUsedAt = 0;
 
-  /** Held for life. The document is spoken to only once this is held, as it waits for its release. */
-  readonly #isLocked = new Promise<void>((resolve) => {
-    void navigator.locks.request(lifeLocks.serviceWorker, () => new Promise(() => resolve()));
-  });
+  /** The document is spoken to only once this is held, as it waits for its release. */
+  readonly #isLocked = holdForLife(navigator.locks, lifeLocks.serviceWorker);
 
   /** The port can be written to at once. `onClosed` is called when the document is gone. */
   connect(target: PortTarget, onClosed: () => void): MessagePort {
@@ -61,7 +59,7 @@ export class OffscreenDocument {
     });
 
     const client = this.#findOrCreate();
-    client.then(() => navigator.locks.request(lifeLocks.offscreen, end), end);
+    client.then(untilGone).then(end, end);
     return { client, lifetime };
   }
 
@@ -86,4 +84,13 @@ export class OffscreenDocument {
     if (!created) throw new Error('The offscreen document closed as soon as it was made.');
     return created;
   }
+}
+
+async function untilGone(client: Client): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  client.postMessage('lock' satisfies PortTarget, [port2]);
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+  });
+  await navigator.locks.request(lifeLocks.offscreen, () => {});
 }

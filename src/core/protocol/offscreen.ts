@@ -4,8 +4,16 @@
  */
 export const lifeLocks = { serviceWorker: 'service-worker', offscreen: 'offscreen' } as const;
 
+/** Resolves once the lock is held. */
+export function holdForLife(
+  locks: { request(name: string, hold: () => Promise<never>): unknown },
+  name: string,
+): Promise<void> {
+  return new Promise((resolve) => locks.request(name, () => new Promise(() => resolve())));
+}
+
 /** How long Workers and the offscreen document stay after their last work. */
 export const idleLifetimeMs = 30_000;
 
-/** Sent to the offscreen document with a MessagePort, which it hands on. */
-export type PortTarget = 'toolbox' | 'supervisor' | 'new-supervisor';
+/** Sent to the offscreen document with a MessagePort. It hands that on, or for `lock` answers once it holds its lock. */
+export type PortTarget = 'lock' | 'toolbox' | 'supervisor' | 'new-supervisor';

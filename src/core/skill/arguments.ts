@@ -1,5 +1,6 @@
 import { HostError } from '../errors.ts';
 import { excerpt } from '../lines.ts';
+import { typeNameOf } from '../sendable.ts';
 import type { Param, SkillScript } from './model.ts';
 import { toBoolean, toNumber } from './scalars.ts';
 
@@ -84,5 +85,5 @@ function attempt<T>(action: () => T): T | undefined {
 function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(excerpt(value));
   if (typeof value !== 'object' || value === null) return String(value);
-  return `this ${Object.prototype.toString.call(value).slice('[object '.length, -1)}`;
+  return `this ${typeNameOf(value)}`;
 }

@@ -24,7 +24,7 @@ export function readConfigFields({ data, placeOf }: FrontMatter, warnings: strin
   const fields: [string, ConfigField][] = [];
   for (const [key, entry] of Object.entries(config)) {
     const place = (...path: string[]): Place => placeOf('config', key, ...path);
-    if (isMap(entry)) fields.push([key, readField(key, entry, place, warnings)]);
+    if (isMap(entry)) fields.push([key, readField(key, withLowerCaseKeys(entry), place, warnings)]);
     else
       warnings.push(
         at({ file: placeOf().file }, `The config entry "${key}" is skipped: it has no "title" or "type" below it.`),
@@ -64,4 +64,8 @@ function readField(
     }
   }
   return field;
+}
+
+function withLowerCaseKeys(entry: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.toLowerCase(), value]));
 }

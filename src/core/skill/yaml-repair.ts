@@ -8,7 +8,7 @@ import { isScalar, parseDocument } from 'yaml';
 const skillKeys = 'name|description|version|metadata|config|scripts|references';
 const fieldKeys = 'title|type|secret|required|default|values';
 const looseSkillKey = new RegExp(`^(${skillKeys})\\s*[:：]\\s*`, 'i');
-const looseFieldKey = new RegExp(`^( +)(${fieldKeys})[:：]\\s*`);
+const looseFieldKey = new RegExp(`^( +)(${fieldKeys})[:：]\\s*`, 'i');
 const startsWithKnownKey = new RegExp(`^(${skillKeys}|${fieldKeys}):`);
 const entryPattern = /^( *)([\p{L}\p{N}_][\p{L}\p{N}_.-]*):(?:\s+|$)/u;
 const blockScalarHeader = /^[|>][+\d-]{0,2}(\s+#.*)?$/;
@@ -20,7 +20,7 @@ export function repairValues(source: readonly string[]): string[] {
     const [head, indent = '', key = ''] = entryPattern.exec(line) ?? [];
     if (!head) continue;
     const value = line.slice(head.length).trim();
-    const isProse = indent === '' ? key === 'description' : value !== '' && (key === 'title' || key === 'description');
+    const isProse = indent === '' ? key === 'description' : isFieldProse(key, value);
     if (!isProse && /^(&\S+\s*)?(#.*)?$/.test(value)) continue; // A nested map or list follows.
 
     const end = endOfValue(lines, index, indent.length);
@@ -57,7 +57,15 @@ function repairKey(line: string): string {
   return line
     .replace(/^[ \u00A0\u3000]+/, (indent) => ' '.repeat(indent.length))
     .replace(looseSkillKey, (_, key: string) => `${key.toLowerCase()}: `)
-    .replace(looseFieldKey, '$1$2: ');
+    .replace(looseFieldKey, '$1$2: ')
+    .replace(/^( +[\w-]+)：\s*$/, '$1:');
+}
+
+/** A default such as `#ff0000` would be a comment, and vanish without a word. */
+function isFieldProse(key: string, value: string): boolean {
+  return /^default$/i.test(key)
+    ? /^#\S/.test(value)
+    : /^(title|description)$/i.test(key) && !/^($|#\s|\{\s*\w+:)/.test(value);
 }
 
 function endOfValue(lines: readonly string[], start: number, indent: number): number {
@@ -74,6 +82,8 @@ function endOfValue(lines: readonly string[], start: number, indent: number): nu
 function intendedText(parts: readonly string[], isProse: boolean): string | undefined {
   const text = foldLines(parts);
   if (/^["']/.test(text)) return isYamlScalar(parts.join('\n ')) ? undefined : unquoteLoosely(text);
+  const [, inTypographicQuotes] = /^[“‘]([^“”‘’]*)[”’]$/.exec(text) ?? [];
+  if (inTypographicQuotes !== undefined) return inTypographicQuotes;
   // In prose, "#4" and "#general" are words; only "# " starts a comment.
   const comment = isProse ? /(^|\s)#(\s.*|$)/ : /(^|\s)#.*/;
   const plain = foldLines(parts.map((part) => part.replace(comment, '').trim()));

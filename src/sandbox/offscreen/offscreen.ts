@@ -1,5 +1,5 @@
 import { pages } from '../../core/pages.ts';
-import { idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
+import { holdForLife, idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
 
 /** Hosts the supervising iframe and the toolbox, and hands them the service worker's ports. No call passes through it. */
 
@@ -8,12 +8,16 @@ let toolbox: Worker | undefined;
 let orphanTimer: number | undefined;
 let isWatching = false;
 
-void navigator.locks.request(lifeLocks.offscreen, () => new Promise(() => {}));
+const isLocked = holdForLife(navigator.locks, lifeLocks.offscreen);
 // A service worker cannot ask for this. Every install opens this document first.
 void navigator.storage.persist();
 
 navigator.serviceWorker.onmessage = ({ data, ports }: MessageEvent<PortTarget>) => {
   watchServiceWorker();
+  if (data === 'lock') {
+    void isLocked.then(() => ports[0]?.postMessage(null));
+    return;
+  }
   if (data === 'toolbox') {
     toolbox ??= new Worker(new URL('../toolbox/toolbox.ts', import.meta.url), { type: 'module' });
     toolbox.postMessage(null, [...ports]);

@@ -1,0 +1,138 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, inject } from 'vitest';
+import { stopServiceWorker } from '../../../bench/subject.ts';
+import { allowUserScripts, installUserscript, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
+import { pages } from '../../../src/core/pages.ts';
+import { driverSource, openDriver } from './driver.ts';
+import { startServer } from './server.ts';
+
+/** The built extension in a real Chromium, beside a server that stands in for the web. */
+export class Extension {
+  #installs = 0;
+
+  async start({ allowed = true, profileDir = undefined } = {}) {
+    this.server ??= await startServer();
+    const { context, extensionId } = await launch({
+      executablePath: inject('executablePath'),
+      extensionDir: resolve('dist/extension'),
+      profileDir,
+      headless: true,
+      args: [loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`)],
+    });
+    Object.assign(this, { context, id: extensionId });
+    context.setDefaultTimeout(20_000);
+    if (allowed) await this.allowUserScripts();
+  }
+
+  async stop() {
+    await this.context?.close();
+    this.server?.close();
+  }
+
+  allowUserScripts(isAllowed = true) {
+    return allowUserScripts(this.context, this.id, isAllowed);
+  }
+
+  url(page) {
+    return `chrome-extension://${this.id}/${pages[page]}`;
+  }
+
+  async open(url) {
+    const page = await this.context.newPage();
+    await page.goto(url);
+    return page;
+  }
+
+  openOptions(route) {
+    return this.open(`${this.url('options')}#/${route}`);
+  }
+
+  /** Runs a function in a page of the extension, where `chrome` and the database are. */
+  async evaluate(action, argument) {
+    const page = await this.open(`chrome-extension://${this.id}/manifest.json`);
+    return page.evaluate(action, argument).finally(() => page.close());
+  }
+
+  readTable(table) {
+    return this.evaluate(async (table) => {
+      const result = (request) =>
+        new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+      return result((await result(indexedDB.open('skillmonkey'))).transaction(table).objectStore(table).getAll());
+    }, table);
+  }
+
+  serveUserscript(code) {
+    return this.server.serve(`http://scripts.test/${++this.#installs}.user.js`, code);
+  }
+
+  install(code) {
+    return installUserscript(this.context, this.serveUserscript(code));
+  }
+
+  /** Installs a userscript with the skills grant on `<name>.test`, and opens that page. */
+  async driver(name, ...tags) {
+    await this.install(driverSource(name, ...tags));
+    return openDriver(this.context, name);
+  }
+
+  prompts() {
+    return this.context.pages().filter((page) => page.url().startsWith(this.url('approval')));
+  }
+
+  async prompt() {
+    await expect.poll(() => this.prompts().length).toBe(1);
+    const [page] = this.prompts();
+    await page.getByRole('button', { name: 'Deny' }).waitFor();
+    return page;
+  }
+
+  /** Answers the open prompt, and gives what it said. */
+  async answer(button) {
+    const page = await this.prompt();
+    const text = await page.locator('main').innerText();
+    const closed = page.waitForEvent('close');
+    // The window may close before the click is confirmed.
+    await Promise.race([closed, page.getByRole('button', { name: button }).click()]).catch(() => {});
+    await closed;
+    return text;
+  }
+
+  async configure(skill, fill) {
+    const page = await this.openOptions('skills');
+    await page.getByRole('button', { name: `Configure ${skill}`, exact: true }).click();
+    await fill(page.getByRole('dialog'));
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await page.close();
+  }
+
+  stopServiceWorker() {
+    return stopServiceWorker(this.context.pages()[0]);
+  }
+
+  /** Waits until the browser's pages and Workers have stopped using the processor. */
+  async untilCalm() {
+    const session = await this.context.browser().newBrowserCDPSession();
+    const cpuSeconds = async () => {
+      const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+      return new Map(processInfo.filter(({ type }) => type === 'renderer').map(({ id, cpuTime }) => [id, cpuTime]));
+    };
+    const busiestShare = async () => {
+      const before = await cpuSeconds();
+      await sleep(400);
+      return Math.max(
+        ...Array.from(await cpuSeconds(), ([id, seconds]) => (seconds - (before.get(id) ?? seconds)) / 0.4),
+      );
+    };
+    await expect.poll(busiestShare).toBeLessThan(0.08);
+    await session.detach();
+  }
+}
+
+export function useExtension(options) {
+  const extension = new Extension();
+  beforeAll(() => extension.start(options));
+  afterAll(() => extension.stop());
+  return extension;
+}
