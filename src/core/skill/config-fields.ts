@@ -39,7 +39,10 @@ function readField(
   placeOf: (property: string) => Place,
   warnings: string[],
 ): ConfigField {
-  const typeName = String(entry.type ?? 'text').toLowerCase();
+  const typeName = String(entry.type ?? 'text')
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[.,;]$/, '');
   const type = (Object.keys(spellings) as ConfigField['type'][]).find((name) => spellings[name].includes(typeName));
   if (!type) warnings.push(at(placeOf('type'), `"${key}" has the unknown type "${typeName}" and is treated as text.`));
 

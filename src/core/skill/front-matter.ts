@@ -49,6 +49,9 @@ function splitAtFences(file: string, text: string): { yamlLines: string[]; body:
     const message = `The front matter cannot be larger than ${formatBytes(limits.frontMatterBytes)}.`;
     throw new HostError('limit_exceeded', at({ file, line: open + 1 }, message));
   }
+  const garbled = lines.findIndex((line, index) => index < close && /(?!\t)\p{Cc}/u.test(line));
+  if (garbled >= 0)
+    throw fileError({ file, line: garbled + 1 }, 'This line has an invisible control character in it. Retype it.');
   return {
     yamlLines: lines.slice(0, close).map((line, index) => (index <= open || line.trim() === '' ? '' : line)),
     body: lines

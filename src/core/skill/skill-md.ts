@@ -31,10 +31,13 @@ export function parseSkillMd(
     warnings.push(at(placeOf('name'), `Other hosts refuse a name longer than ${portableNameLength} characters.`));
   }
 
+  const description = readText('description');
+  if (description === '') warnings.push(at(placeOf(), 'There is no description, so the skill will be hard to find.'));
+
   const nestedVersion = isMap(data.metadata) && typeof data.metadata.version === 'string' ? data.metadata.version : '';
   return {
     name,
-    description: readText('description'),
+    description,
     version: readText('version') || nestedVersion.trim() || undefined,
     prompt: body,
     config: readConfigFields(frontMatter, warnings),

@@ -123,6 +123,7 @@ test.each([
     '{ type: select, values: [1, 1.10, no], default: 1 }',
     { type: 'select', values: ['1', '1.10', 'no'], default: '1' },
   ],
+  ['{ type: ｎｕｍｂｅｒ., default: 1 }', { type: 'number', default: 1 }],
   ['{ type: Boolean, default: off }', { type: 'switch', default: false }],
   ['{ type: password, required: false }', { type: 'text', secret: true }],
   [
@@ -148,7 +149,7 @@ test('a config key called title may have its field on the same line', () => {
 
 test('a config entry that is no map is skipped with a warning', () => {
   const warnings = [];
-  expect(parse(withLines('config:', '  city: Lund'), warnings).config).toEqual({});
+  expect(parse(withLines('description: a', 'config:', '  city: Lund'), warnings).config).toEqual({});
   expect(warnings).toEqual([expect.stringContaining('"city" is skipped')]);
 });
 
@@ -163,6 +164,7 @@ test.each([
   ['---\nname: a/b\n---', ':2: The name "a/b" cannot contain "/"'],
   ['---\nname: [a, b]\n---', ':2: "name" must be text'],
   ['---\n- a\n---', 'must be lines of "key: value"'],
+  [withLines('\u001b[32mdescription: b'), ':3: This line has an invisible control character'],
   [withLines('name: other'), ':3: "name" is given twice'],
   [withLines('  description: b'), 'not valid YAML'],
   [withLines('description: "open'), 'not valid YAML'],
