@@ -12,6 +12,8 @@ export default defineConfig({
     outDir: 'dist/extension',
     target,
     modulePreload: false,
+    // The editor is large, and is loaded from disk only when it is shown.
+    chunkSizeWarningLimit: 1000,
     rolldownOptions: {
       // The pages that crxjs does not find through the manifest.
       input: ['src/sandbox/offscreen/index.html', 'src/ui/install/index.html', 'src/ui/approval/index.html'],

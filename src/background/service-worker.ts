@@ -1,67 +1,22 @@
 import browser from 'webextension-polyfill';
-import { Approvals } from './features/approvals/approvals.ts';
-import { Prompts } from './features/approvals/prompts.ts';
-import { Runs } from './features/runs/runs.ts';
-import { Catalogue } from './features/skills/catalogue.ts';
-import type { SkillDeps } from './features/skills/deps.ts';
-import { probeAlarm, Registry } from './features/userscripts/registry.ts';
-import { Userscripts } from './features/userscripts/userscripts.ts';
+import { relayNotificationEvent } from './features/browser/notifications.ts';
+import { runFromContextMenu } from './features/documents/context-menu.ts';
 import { createPageDispatch } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
-import { announce } from './platform/announce.ts';
-import { redirectInstallLinks } from './platform/install-links.ts';
-import { OffscreenDocument } from './platform/offscreen-document.ts';
-import { connectToolbox } from './platform/toolbox.ts';
+import { createServices } from './host/services.ts';
+import { drainJournal } from './routes/journal.ts';
+import { onAlarm, setUp } from './routes/lifecycle.ts';
 import { serveOwnPage } from './routes/page-port.ts';
-import { serveUserscript } from './routes/userscript-port.ts';
-import { ApprovalStore } from './store/approval-store.ts';
-import { openDatabase } from './store/database.ts';
-import { SkillStore } from './store/skill-store.ts';
-import { TrashStore } from './store/trash-store.ts';
-import { UserscriptStore } from './store/userscript-store.ts';
+import { serveUserscripts } from './routes/userscript-port.ts';
 
-const db = openDatabase();
-const skillStore = new SkillStore(db);
-const userscriptStore = new UserscriptStore(db);
-const approvalStore = new ApprovalStore(db);
-const trash = new TrashStore(db);
-
-const offscreen = new OffscreenDocument();
-const toolbox = connectToolbox(offscreen);
-const prompts = new Prompts();
-const catalogue = new Catalogue(skillStore);
-
-const skills: SkillDeps = {
-  store: skillStore,
-  trash,
-  catalogue,
-  approvals: new Approvals(approvalStore, prompts),
-  runs: new Runs(offscreen),
-  toolbox,
-  changed(): void {
-    catalogue.forgetCache();
-    approvalStore.forgetCache();
-    announce('skills');
-  },
-};
-
-const registry = new Registry(userscriptStore, listenToUserscripts);
-const userscripts = new Userscripts({
-  store: userscriptStore,
-  trash,
-  registry,
-  toolbox,
-  changed(): void {
-    approvalStore.forgetCache();
-    announce('userscripts');
-  },
-});
-
-const scriptGate = createScriptGate(skills);
-const pageDispatch = createPageDispatch({ userscripts, registry, skills, prompts });
+const services = createServices(listenToUserscripts);
+const scriptGate = createScriptGate(services);
+const pageDispatch = createPageDispatch(services);
+const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);
+const journalDrained = drain();
 
 function onUserscriptPort(port: chrome.runtime.Port): void {
-  serveUserscript(port, userscripts, scriptGate);
+  serveUserscripts(port, services, scriptGate, journalDrained);
 }
 
 /** The event exists only while user scripts are allowed. Adding the listener twice does nothing. */
@@ -69,15 +24,17 @@ function listenToUserscripts(): void {
   browser.runtime.onUserScriptConnect?.addListener(onUserscriptPort);
 }
 
-/** The browser forgets registrations when the extension is updated or reloaded. */
-async function setUp(): Promise<void> {
-  await Promise.all([redirectInstallLinks(), registry.reconcile()]);
-  await trash.purgeExpired(Date.now());
-}
-
 listenToUserscripts();
 browser.runtime.onConnect.addListener((port) => serveOwnPage(port, pageDispatch));
-browser.runtime.onInstalled.addListener(setUp);
-browser.runtime.onStartup.addListener(setUp);
-browser.alarms.onAlarm.addListener(({ name }) => name === probeAlarm && registry.reconcile());
-browser.action.onClicked.addListener(() => browser.runtime.openOptionsPage());
+// An extension that is loaded from the command line is installed anew at each start of the browser.
+browser.runtime.onInstalled.addListener(({ reason }) => setUp(services, reason === 'install'));
+browser.runtime.onStartup.addListener(() => setUp(services, true));
+browser.storage.local.onChanged.addListener(
+  (changes) => Object.values(changes).some(({ newValue }) => newValue) && drain(),
+);
+browser.alarms.onAlarm.addListener(({ name }) => onAlarm(services, name));
+browser.contextMenus.onClicked.addListener(runFromContextMenu);
+browser.notifications.onClicked.addListener((id) => relayNotificationEvent(services.documents, id, 'click'));
+browser.notifications.onClosed.addListener(
+  (id, byUser) => byUser && relayNotificationEvent(services.documents, id, 'close'),
+);

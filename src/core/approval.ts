@@ -6,6 +6,7 @@ const parties = z.object({ caller: z.string(), skill: z.string() });
 export const questionSchema = z.discriminatedUnion('kind', [
   parties.extend({ kind: z.enum(['replace', 'remove']), owner: z.string() }),
   parties.extend({ kind: z.literal('download'), host: z.string() }),
+  z.object({ kind: z.enum(['connect', 'cookies']), caller: z.string(), host: z.string() }),
   parties.extend({ kind: z.literal('run'), grants: z.array(z.string()), usesSecrets: z.boolean() }),
 ]);
 

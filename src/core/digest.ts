@@ -4,7 +4,7 @@ export async function digest(algorithm: 'SHA-1' | 'SHA-256' | 'SHA-384' | 'SHA-5
   return new Uint8Array(await crypto.subtle.digest(algorithm, bytes));
 }
 
-export function toHex(bytes: Bytes): string {
+export function toHex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 

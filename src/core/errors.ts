@@ -7,6 +7,7 @@ export const errorCodes = [
   'disabled',
   'config_missing',
   'download_failed',
+  'network',
   'limit_exceeded',
   'unsendable',
   'script_error',
@@ -29,13 +30,10 @@ export interface WireError {
 /** Programs read the code; the message names the cause and the remedy. */
 export class HostError extends Error {
   readonly code: ErrorCode;
-  /** What scripts written for ScriptCat look for. */
-  declare readonly errorCode?: 'tool_timeout';
 
   constructor(code: ErrorCode, message: string) {
     super(message);
     this.code = code;
-    if (code === 'timeout') this.errorCode = 'tool_timeout';
   }
 }
 

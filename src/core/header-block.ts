@@ -16,7 +16,7 @@ export interface HeaderBlock {
 }
 
 const markerPattern = /^\/{2,}\s*==\s*(?:(\/)\s*)?(\w+)\s*==/;
-const tagPattern = /^\/{2,}\s*@([\w-]+)(:[\w-]+)?:?(?=\s|$)/;
+const tagPattern = /^\/{2,}\s*@([\w-]+)((?<=name|description|antifeature):[a-z][\w-]*)?(?:[:=]|(?=\s|$))/i;
 
 /** Reads the first `// ==Marker==` block of a script, where the marker is any of `markers`. */
 export function readHeaderBlock(file: string, code: string, markers: readonly [string, ...string[]]): HeaderBlock {

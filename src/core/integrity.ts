@@ -1,6 +1,7 @@
+import { md5 } from '@noble/hashes/legacy.js';
 import { type Bytes, digest, toHex } from './digest.ts';
 
-const strongestFirst = ['SHA-512', 'SHA-384', 'SHA-256', 'SHA-1'] as const;
+const strongestFirst = ['SHA-512', 'SHA-384', 'SHA-256', 'SHA-1', 'MD5'] as const;
 
 /**
  * Checks bytes against the hashes in an address's fragment, such as `#md5=…,sha256-…`, in hex or
@@ -18,7 +19,7 @@ export async function findIntegrityFault(url: string, bytes: Bytes): Promise<str
   const algorithm = strongestFirst.find((candidate) => hashes.some(({ name }) => name === candidate));
   if (!algorithm) return `its ${hashes[0]?.name} hash cannot be checked. Use #sha256=…`;
 
-  const actual = await digest(algorithm, bytes);
+  const actual = algorithm === 'MD5' ? md5(bytes) : await digest(algorithm, bytes);
   const hex = toHex(actual);
   const base64 = plainBase64(btoa(String.fromCharCode(...actual)));
   const fits = hashes.some(({ value }) => value.toLowerCase() === hex || plainBase64(value) === base64);

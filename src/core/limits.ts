@@ -6,6 +6,11 @@ export const limits = {
   skillBytes: 50 * MiB,
   frontMatterBytes: 256 * KiB,
   userscriptBytes: 16 * MiB,
+  /** All the `@require` and `@resource` files of one userscript. */
+  assetBytes: 50 * MiB,
+  /** A backup, unpacked. */
+  backupBytes: 512 * MiB,
+  backupFiles: 100_000,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
   /** Each copy on the way uses the stack of its thread. */

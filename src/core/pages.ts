@@ -2,6 +2,7 @@
 export const pages = {
   options: 'src/ui/options/index.html',
   install: 'src/ui/install/index.html',
+  popup: 'src/ui/popup/index.html',
   approval: 'src/ui/approval/index.html',
   offscreen: 'src/sandbox/offscreen/index.html',
   supervisor: 'src/sandbox/supervisor/index.html',
@@ -10,4 +11,4 @@ export const pages = {
 /** The BroadcastChannel on which pages hear of changes. Unlike a port, it outlives the service worker. */
 export const changesChannel = 'changes';
 
-export type Topic = 'userscripts' | 'skills' | 'prompts';
+export type Topic = 'userscripts' | 'skills' | 'prompts' | 'values' | 'trash' | 'settings';

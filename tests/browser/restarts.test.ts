@@ -2,8 +2,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { userscript } from '../fixtures/sources.ts';
 import { failure, openDriver } from './support/driver.ts';
-import { useExtension } from './support/extension.ts';
+import { readReport, report, useExtension } from './support/extension.ts';
 
 const profileDir = await mkdtemp(join(tmpdir(), 'skillmonkey-'));
 afterAll(() => rm(profileDir, { recursive: true, maxRetries: 5 }));
@@ -57,10 +58,17 @@ test('a script that runs out of memory is reported, and the sandbox is replaced'
   expect(await skills.call('steady', 'main')).toBe('fine');
 });
 
-test('userscripts and skills are there after the browser restarts', async () => {
+test('after the browser restarts, scripts run in the tabs that it restores, and skills are there', async () => {
+  await extension.install(
+    userscript('Restored', report('document.readyState'), '@match http://restored.test/*', '@run-at document-start'),
+  );
+  await readReport(await extension.open('http://restored.test/'));
   await extension.context.close();
-  await extension.start({ profileDir });
-  await expect.poll(() => extension.evaluate(() => chrome.userScripts.getScripts())).toHaveLength(1);
+
+  await extension.start({ profileDir, args: ['--restore-last-session'] });
+  const restored = () => extension.context.pages().find((page) => page.url() === 'http://restored.test/');
+  await expect.poll(restored).toBeDefined();
+  expect(await readReport(restored())).toBe('loading');
   skills = await openDriver(extension.context, 'app');
   expect(await skills.call('steady', 'main')).toBe('fine');
 });

@@ -61,6 +61,11 @@ test.each([
     'a message channel',
     'const { port1, port2 } = new MessageChannel(); (port1.onmessage = () => port2.postMessage(0))();',
   ],
+  ['scheduled tasks', 'const again = () => { for (let i = 0; i < 1e7; i++); scheduler.postTask(again); }; again();'],
+  [
+    'file readers',
+    'const again = () => Object.assign(new FileReader(), { onload: again }).readAsText(new Blob(["x"])); again();',
+  ],
   ['native promises', '(async () => { for (;;) await crypto.subtle.digest("SHA-256", new Uint8Array(1e5)); })();'],
 ])('a loop of %s left behind by a finished run is stopped', async (_, body) => {
   expect(await skills.run('litter', `${body} return "done";`)).toBe('done');
@@ -78,6 +83,40 @@ test('a finished run’s timers never fire', async () => {
   await skills.call('timers', 'main');
   await skills.page.waitForTimeout(200);
   expect(await skills.call('timers', 'main')).toEqual([undefined]);
+});
+
+test('work that a run left unfinished does not land in the next run', async () => {
+  const body = `
+    if (args.isFirst) return void new Blob(["a".repeat(5e7)]).text().then(() => setTimeout(() => { throw new Error("late"); }));
+    await new Promise((done) => setTimeout(done, 1000));
+    return "undisturbed";`;
+  await skills.installScript('hasty', body, '@param isFirst boolean');
+  await skills.call('hasty', 'main', { isFirst: true });
+  expect(await skills.call('hasty', 'main')).toBe('undisturbed');
+});
+
+test('a scheduler whose timer was cancelled does not hang the next run', async () => {
+  const body = `
+    globalThis.queue ??= [];
+    const later = () => new Promise((done) => queue.push(done) === 1 && setTimeout(() => queue.splice(0).forEach((run) => run())));
+    await later();
+    later();
+    return "done";`;
+  await skills.installScript('batcher', body);
+  for (let round = 0; round < 3; round++) expect(await skills.call('batcher', 'main')).toBe('done');
+});
+
+test('removing a skill refuses its waiting calls, and lets those that run finish', async () => {
+  await skills.installScript(
+    'queued',
+    'console.log("begun"); await new Promise((done) => setTimeout(done, 3000)); return "ran";',
+  );
+  const outcomes = Promise.all(
+    Array.from({ length: 40 }, () => skills.call('queued', 'main').catch(({ code }) => code)),
+  );
+  await expect.poll(() => skills.logs).toContain('log: [queued/main] begun');
+  await skills.remove('queued');
+  expect(new Set(await outcomes)).toEqual(new Set(['ran', 'not_found']));
 });
 
 test('changed prototypes and globals reach no other script', async () => {
@@ -112,9 +151,11 @@ test('no way out to the network is open', async () => {
     `const url = 'http://127.0.0.1:${target.port}/';
     const opened = (source) => new Promise((resolve, reject) => Object.assign(source, { onopen: resolve, onload: resolve, onerror: reject }));
     const xhr = (async) => { const request = new XMLHttpRequest(); request.open('GET', url, async); request.send(); return async && opened(request); };
+    const nativeFetch = WorkerGlobalScope.prototype.fetch;
+    if (!String(nativeFetch).includes('[native code]')) return 'not the real fetch';
     const ways = {
-      fetch: () => fetch(url, { mode: 'no-cors' }),
-      keepalive: () => fetch(url, { mode: 'no-cors', method: 'POST', keepalive: true }),
+      fetch: () => nativeFetch.call(self, url, { mode: 'no-cors' }),
+      keepalive: () => nativeFetch.call(self, url, { mode: 'no-cors', method: 'POST', keepalive: true }),
       xhr: () => xhr(true),
       syncXhr: () => xhr(false),
       importScripts: () => importScripts(url),

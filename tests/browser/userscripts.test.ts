@@ -1,32 +1,22 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test } from 'vitest';
-import { scriptApis } from '../../src/core/api/script-apis.ts';
 import cases from '../fixtures/cases/userscripts.json';
 import { userscript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
-import { useExtension } from './support/extension.ts';
+import { grants, readReport, report, useExtension } from './support/extension.ts';
 
 const extension = useExtension();
-afterEach(() =>
-  Promise.all(
-    extension.context
-      .pages()
-      .slice(1)
-      .map((page) => page.close()),
-  ),
-);
+afterEach(() => extension.closePages());
 
-const report = (expression) => `document.documentElement.dataset.report = JSON.stringify(${expression});`;
-async function readReport(url) {
-  const page = await extension.open(url);
-  return JSON.parse(await page.locator('html[data-report]').getAttribute('data-report'));
-}
+const reportFrom = async (url) => readReport(await extension.open(url));
 
 test('a script runs in the page’s world, with GM_info, await and return', async () => {
   extension.server.serve('http://basic.test/', '<script>var fromPage = 1</script>');
   const body = `await null; ${report('[fromPage, GM_info.script.name, GM_info.script.version, GM_info.scriptHandler, GM_info.scriptMetaStr]')} return;`;
   const code = userscript('Basic "one"', body, '@version 1.5', '@match http://basic.test/*');
   await extension.install(code);
-  expect(await readReport('http://basic.test/')).toEqual([
+  expect(await reportFrom('http://basic.test/')).toEqual([
     1,
     'Basic "one"',
     '1.5',
@@ -53,7 +43,7 @@ test('each @run-at has its moment', async () => {
 test('installing the same name again updates the script, and keeps the earlier version', async () => {
   for (const version of [1, 2])
     await extension.install(userscript('Twice', report(version), '@match http://twice.test/*'));
-  expect(await readReport('http://twice.test/')).toBe(2);
+  expect(await reportFrom('http://twice.test/')).toBe(2);
   expect((await extension.readTable('userscriptVersions')).filter(({ code }) => code.includes('Twice'))).toHaveLength(
     2,
   );
@@ -63,7 +53,7 @@ test('a script that throws has its true line, and stops no other', async () => {
   await extension.install(userscript('Broken', 'null.x', '@match http://mixed.test/*'));
   await extension.install(userscript('Sound', report('"ran"'), '@match http://mixed.test/*'));
   const error = extension.context.waitForEvent('weberror');
-  expect(await readReport('http://mixed.test/')).toBe('ran');
+  expect(await reportFrom('http://mixed.test/')).toBe('ran');
   expect((await error).error().stack).toContain('Broken.user.js:5');
 });
 
@@ -73,42 +63,12 @@ describe('the skills grant', () => {
       userscript('Ungranted', report('typeof CAT'), '@match http://granted.test/*', '@grant GM_log'),
     );
     await extension.driver('granted');
-    expect(await readReport('http://granted.test/')).toBe('undefined');
+    expect(await reportFrom('http://granted.test/')).toBe('undefined');
     const page = await extension.open('http://granted.test/');
     expect(await page.evaluate(() => [typeof CAT, typeof GM_info, typeof chrome.runtime])).toEqual([
       'undefined',
       'undefined',
       'undefined',
-    ]);
-  });
-
-  test('the service worker refuses an ungranted script, a forged token and a foreign page', async () => {
-    await extension.install(userscript('Modest', '', '@match http://raw.test/*'));
-    await extension.driver('elsewhere');
-    const tokens = Object.fromEntries(
-      (await extension.readTable('userscripts')).map(({ metadata, token }) => [metadata.name, token]),
-    );
-    const attempts = [
-      ...Object.keys(scriptApis).map((name) => [tokens.Modest, name]),
-      ['forged', 'skills.list'],
-      [tokens.elsewhere, 'skills.list'],
-      [tokens.Modest, 'userscripts.list'],
-    ];
-    const body = `
-      const attempt = ([token, name]) => new Promise((resolve) => {
-        const port = chrome.runtime.connect({ name: token });
-        port.onMessage.addListener(({ error }) => resolve(error?.code + ': ' + error?.message));
-        port.postMessage({ id: 1, name, input: undefined });
-      });
-      ${report(`await Promise.all(${JSON.stringify(attempts)}.map(attempt))`)}`;
-    await extension.install(userscript('Raw', body, '@match http://raw.test/*', '@grant CAT.agent.skills'));
-    expect(await readReport('http://raw.test/')).toEqual([
-      ...Object.values(scriptApis).map(
-        ({ grant }) => `not_granted: Add "// @grant ${grant}" to the header of "Modest".`,
-      ),
-      'not_granted: This userscript is not installed.',
-      'not_granted: The userscript "elsewhere" does not run on this page.',
-      'not_found: There is no API "userscripts.list".',
     ]);
   });
 
@@ -128,13 +88,143 @@ describe('the skills grant', () => {
   });
 });
 
+test('scripts run in the order of the list, across worlds, also those that wait for values', async () => {
+  const kinds = [
+    ['@grant GM_getValue', '@grant GM.setValue'],
+    ['@grant none'],
+    ['@grant CAT.agent.skills'],
+    ['@inject-into content'],
+  ];
+  const ids = {};
+  for (const moment of ['start', 'end']) {
+    for (const [n, tags] of kinds.entries()) {
+      const body = `document.documentElement.title += '${moment}${n} '; if (GM.setValue) { await GM.setValue('at', Math.random()); ${report(1)} }`;
+      ids[moment + n] = await extension.install(
+        userscript(`Order ${moment}${n}`, body, '@match http://order.test/*', `@run-at document-${moment}`, ...tags),
+      );
+    }
+  }
+  const order = async () => {
+    const page = await extension.open('http://order.test/');
+    await page.waitForSelector('html[data-report][title*=end3]', { state: 'attached' });
+    return page.locator('html').getAttribute('title');
+  };
+  // The first script's write changes its registration, which the browser then moves last.
+  for (let load = 0; load < 3; load++) expect(await order()).toBe('start0 start1 start2 start3 end0 end1 end2 end3 ');
+  await extension.api('userscripts.move', { id: ids.start3, targetId: ids.start0 });
+  await extension.api('userscripts.move', { id: ids.end0, targetId: ids.end2 });
+  expect(await order()).toBe('start3 start0 start1 start2 end1 end2 end0 end3 ');
+});
+
+test('a script runs in frames unless it has @noframes', async () => {
+  extension.server.serve('http://outer.test/', '<iframe src="http://inner.test/"></iframe>');
+  await extension.install(
+    userscript('Top only', 'document.body.append("top only")', '@match http://inner.test/*', '@noframes'),
+  );
+  await extension.install(userscript('Framed', report('document.body.textContent'), '@match http://inner.test/*'));
+  expect(await readReport((await extension.open('http://outer.test/')).frameLocator('iframe'))).toBe('');
+  expect(await reportFrom('http://inner.test/')).toBe('top only');
+});
+
+test('an isolated script shares the DOM and not the variables, and has eval', async () => {
+  extension.server.serve('http://apart.test/', '<script>var fromPage = 1</script><p>Text</p>');
+  await extension.install(
+    userscript(
+      'Apart',
+      report('[typeof fromPage, document.body.innerText, eval("2"), typeof chrome?.runtime?.connect]'),
+      '@match http://apart.test/*',
+      '@sandbox DOM',
+    ),
+  );
+  expect(await reportFrom('http://apart.test/')).toEqual(['undefined', 'Text', 2, 'undefined']);
+});
+
+test('an unwrapped script declares globals, and keeps its exclusions', async () => {
+  await extension.install(
+    userscript('Bare', 'let declared = 1;', '@match http://bare.test/*', '@unwrap', '@run-at document-start'),
+  );
+  await extension.install(
+    userscript(
+      'Guarded',
+      'var guarded = 2;',
+      '@match http://bare.test/*',
+      '@exclude *off',
+      '@unwrap',
+      '@run-at document-start',
+    ),
+  );
+  const globalsAt = async (url) => (await extension.open(url)).evaluate('[declared, window.guarded]');
+  expect(await globalsAt('http://bare.test/')).toEqual([1, 2]);
+  expect(await globalsAt('http://bare.test/off')).toEqual([1, undefined]);
+});
+
+test('a context-menu script waits for its menu entry', async () => {
+  await extension.install(
+    userscript('On demand', 'document.body.append("ran ")', '@match http://demand.test/*', '@run-at context-menu'),
+  );
+  await extension.install(userscript('Witness', report(1), '@match http://demand.test/*'));
+  const page = await extension.open('http://demand.test/');
+  await readReport(page);
+  expect(await page.locator('body').textContent()).toBe('');
+
+  // No tool can click the browser's own menu. The update fails unless the entry is there.
+  const { token } = (await extension.readTable('userscripts')).find(({ metadata }) => metadata.name === 'On demand');
+  await extension.context.serviceWorkers()[0].evaluate(async (menuItemId) => {
+    await chrome.contextMenus.update(menuItemId, {});
+    const [tab] = await chrome.tabs.query({ url: 'http://demand.test/*' });
+    for (let click = 0; click < 2; click++) chrome.contextMenus.onClicked.dispatch({ menuItemId, frameId: 0 }, tab);
+  }, token);
+  await expect.poll(() => page.locator('body').textContent()).toBe('ran ran ');
+});
+
+describe('@require and @resource', () => {
+  test('the real jQuery works for the script, and stays off the page', async () => {
+    const url = extension.server.serve(
+      'http://cdn.test/jquery.js',
+      readFileSync('node_modules/jquery/dist/jquery.min.js'),
+    );
+    const body = `$(() => { $('<p>').text('Hi').appendTo('body').on('click', () => { ${report('[$("p").text(), typeof unsafeWindow.jQuery]')} }).trigger('click'); })`;
+    await extension.install(userscript('jQuery', body, '@match http://jq.test/*', `@require ${url}`, '@grant GM_log'));
+    expect(await reportFrom('http://jq.test/')).toEqual(['Hi', 'undefined']);
+  });
+
+  test('libraries run in order in the script’s scope, and resources are there at once', async () => {
+    const digest = (algorithm, text) => createHash(algorithm).update(text).digest('hex');
+    extension.server.serve('http://scripts.test/one.js', 'const order = [GM_info.script.name] // no line end');
+    extension.server.serve('http://cdn.test/a.css', 'p::after { content: "茶" }', { 'content-type': 'text/css' });
+    const tags = [
+      `@require one.js#md5=${digest('md5', 'const order = [GM_info.script.name] // no line end')}`,
+      '@require data:text/javascript,order.push(2)',
+      `@resource css http://cdn.test/a.css#sha256=${digest('sha256', 'p::after { content: "茶" }')}`,
+      ...grants('GM_getResourceText', 'GM.getResourceUrl'),
+    ];
+    const body = report(
+      `[order, GM_getResourceText('css'), await (await fetch(await GM.getResourceUrl('css'))).text(), GM_getResourceText('none')]`,
+    );
+    await extension.install(userscript('Assets', body, '@match http://assets.test/*', ...tags));
+    expect(await reportFrom('http://assets.test/')).toEqual([
+      ['Assets', 2],
+      'p::after { content: "茶" }',
+      'p::after { content: "茶" }',
+      null,
+    ]);
+  });
+
+  test('a file that fails its hash refuses the install', async () => {
+    const tag = `@resource x ${extension.server.serve('http://cdn.test/x.txt', 'x')}#sha256=00`;
+    const error = await failure(extension.install(userscript('Tampered', '', '@match http://a.test/*', tag)));
+    expect(error.message).toMatch(/user\.js:4: @resource .* fails its #sha256/);
+  });
+});
+
 describe('by real navigation', () => {
   test.each(cases)('$id: $about', async ({ id, header, url, runs }) => {
-    await extension.install(`${header}\n(window.ran ??= []).push('${id}');`);
+    const scriptId = await extension.install(`${header}\n(window.ran ??= []).push('${id}');`);
     // Registered last, so once it has run every other script has had its turn.
     await extension.install(userscript('Last', `window.done = '${id}'`, '@match *://*/*'));
     const page = await extension.open(url);
     await page.waitForFunction((id) => window.done === id, id);
     expect(await page.evaluate((id) => window.ran?.includes(id) ?? false, id)).toBe(runs);
+    await extension.api('userscripts.remove', { ids: [scriptId] });
   });
 });

@@ -1,38 +1,57 @@
 import { createDispatch, type Dispatch } from '../../core/api/contract.ts';
 import { type PageApis, pageApis } from '../../core/api/page-apis.ts';
-import type { Prompts } from '../features/approvals/prompts.ts';
+import { exportAll } from '../features/backup/export.ts';
+import { importSkill } from '../features/backup/import-skill.ts';
+import { importUserscript } from '../features/backup/import-userscript.ts';
 import { toSummary } from '../features/skills/catalogue.ts';
 import { getConfig, setConfig } from '../features/skills/config.ts';
-import type { SkillDeps } from '../features/skills/deps.ts';
-import { removeSkillAsUser, restoreSkill, setSkillEnabled } from '../features/skills/manage.ts';
-import type { Registry } from '../features/userscripts/registry.ts';
-import type { Userscripts } from '../features/userscripts/userscripts.ts';
+import { removeSkillAsUser, setSkillEnabled } from '../features/skills/manage.ts';
+import { scheduleUpdates } from '../features/userscripts/updates.ts';
+import { announce } from '../platform/announce.ts';
+import type { Services } from './services.ts';
+import { userscriptPageHandlers } from './userscript-page-handlers.ts';
 
-interface PageDeps {
-  userscripts: Userscripts;
-  registry: Registry;
-  skills: SkillDeps;
-  prompts: Prompts;
-}
-
-export function createPageDispatch({ userscripts, registry, skills, prompts }: PageDeps): Dispatch<void> {
+export function createPageDispatch(services: Services): Dispatch<void> {
+  const { skills, userscripts, prompts, trash, backups } = services;
   return createDispatch<PageApis, void>(pageApis, {
-    'userscripts.allowed': () => registry.reconcile(),
-    'userscripts.list': async () =>
-      (await userscripts.list()).map(({ id, enabled, metadata }) => ({ id, enabled, metadata })),
-    'userscripts.preview': ({ url }) => userscripts.preview(url),
-    'userscripts.install': ({ url, code }) => userscripts.install(url, code),
-    'userscripts.setEnabled': ({ id, enabled }) => userscripts.setEnabled(id, enabled),
-    'userscripts.remove': ({ id }) => userscripts.remove(id),
-    'userscripts.restore': ({ id }) => userscripts.restore(id),
+    ...userscriptPageHandlers(services),
 
     'skills.list': async () =>
       (await skills.catalogue.list()).map((row) => ({ ...toSummary(row), id: row.id, source: row.source })),
     'skills.setEnabled': ({ id, enabled }) => setSkillEnabled(skills, id, enabled),
     'skills.remove': ({ id }) => removeSkillAsUser(skills, id),
-    'skills.restore': ({ id }) => restoreSkill(skills, id),
     'skills.getConfig': ({ id }) => getConfig(skills, id),
     'skills.setConfig': ({ id, changes }) => setConfig(skills, id, changes),
+
+    'trash.list': async () =>
+      (await trash.list()).map(({ id, kind, row, removedAt }) => ({
+        id,
+        kind,
+        removedAt,
+        name: kind === 'skill' ? row.name : row.metadata.name,
+      })),
+    'trash.restore': async ({ ids }) => {
+      await trash.restore(ids);
+      skills.changed();
+      await userscripts.changed();
+    },
+    'trash.erase': ({ ids }) => trash.erase(ids).then(() => announce('trash')),
+
+    'preferences.get': () => userscripts.settings.getPreferences(),
+    'preferences.set': async (preferences) => {
+      await userscripts.settings.setPreferences(preferences);
+      await scheduleUpdates(userscripts);
+      announce('settings');
+    },
+
+    'backup.export': ({ withSecrets }) => exportAll(backups, userscripts.settings, withSecrets),
+    'backup.importUserscript': async (imported) => {
+      const { id, problem } = await importUserscript(userscripts, imported);
+      // Not awaited, so that the scripts of a large backup are registered in a few goes.
+      userscripts.changed().catch(console.error);
+      return { id, problem };
+    },
+    'backup.importSkill': (imported) => importSkill(skills, backups, imported),
 
     'prompts.get': ({ id }) => prompts.question(id),
     'prompts.answer': ({ id, answer }) => prompts.answer(id, answer),

@@ -1,30 +1,33 @@
 import { createDispatch, type Dispatch } from '../../core/api/contract.ts';
 import { type ScriptApis, scriptApis } from '../../core/api/script-apis.ts';
 import { HostError } from '../../core/errors.ts';
-import type { Caller } from '../features/caller.ts';
-import { callSkill } from '../features/skills/call.ts';
-import { toRecord, toSummary } from '../features/skills/catalogue.ts';
-import type { SkillDeps } from '../features/skills/deps.ts';
-import { installSkill } from '../features/skills/install.ts';
-import { removeSkillAsCaller } from '../features/skills/manage.ts';
+import { browserHandlers } from './browser-handlers.ts';
+import { requestHandlers } from './request-handlers.ts';
+import type { ScriptCall } from './script-call.ts';
+import type { Services } from './services.ts';
+import { skillHandlers } from './skill-handlers.ts';
 
 /** The one gate that every script's call passes: the grant, then the schema, then the handler. */
-export function createScriptGate(skills: SkillDeps): Dispatch<Caller> {
-  return createDispatch<ScriptApis, Caller>(
+export function createScriptGate(services: Services): Dispatch<ScriptCall> {
+  const { values, documents, recountBadge } = services;
+  return createDispatch<ScriptApis, ScriptCall>(
     scriptApis,
     {
-      'skills.list': async () => (await skills.catalogue.list()).map(toSummary),
-      'skills.get': async ({ name }) => {
-        const loaded = await skills.catalogue.load(name);
-        return loaded ? toRecord(loaded.skill, loaded.revision.manifest) : null;
+      ...skillHandlers(services),
+      ...requestHandlers(services),
+      ...browserHandlers(services),
+      'values.watch': ({ version }, { script, caller }) => values.watch(script, caller.address, version),
+      'values.write': ({ changes, isAwaited, writer, sequence }, { script }) =>
+        // A repeat changes nothing, but still ends only when the first has.
+        values.write({ script, writer, changes: values.isNew(writer, sequence) ? changes : [] }, isAwaited),
+      'document.report': async (_, { caller }) => {
+        await documents.remember(caller.address, false);
+        recountBadge(caller.address.tabId);
       },
-      'skills.install': (parts, caller) => installSkill(skills, caller, parts),
-      'skills.remove': ({ name }, caller) => removeSkillAsCaller(skills, caller, name),
-      'skills.call': (request, caller) => callSkill(skills, caller, request),
     },
-    ({ grant }, caller) => {
-      if (!caller.grants.has(grant))
-        throw new HostError('not_granted', `Add "// @grant ${grant}" to the header of "${caller.name}".`);
+    ({ grants }, { caller }) => {
+      if (grants === 'none needed' || grants.some((grant) => caller.grants.has(grant))) return;
+      throw new HostError('not_granted', `Add "// @grant ${grants[0]}" to the header of "${caller.name}".`);
     },
   );
 }

@@ -5,8 +5,9 @@ import { userscriptAddress } from '../../core/userscript/model.ts';
 const ruleId = 1;
 
 /** Sends `*.user.js` addresses to the install page. The rule is dynamic because it holds the extension's id. */
-export function redirectInstallLinks(): Promise<void> {
-  return browser.declarativeNetRequest.updateDynamicRules({
+export async function redirectInstallLinks(): Promise<void> {
+  const wasMissing = (await browser.declarativeNetRequest.getDynamicRules()).length === 0;
+  await browser.declarativeNetRequest.updateDynamicRules({
     removeRuleIds: [ruleId],
     addRules: [
       {
@@ -25,4 +26,11 @@ export function redirectInstallLinks(): Promise<void> {
       },
     ],
   });
+
+  // A script that was opened before the rule was there is on show as text.
+  for (const { id, pendingUrl, url = '' } of wasMissing ? await browser.tabs.query({}) : []) {
+    const address = pendingUrl ?? url;
+    if (id !== undefined && new RegExp(userscriptAddress, 'i').test(address))
+      await browser.tabs.update(id, { url: address });
+  }
 }

@@ -77,8 +77,9 @@ export class OffscreenDocument {
     if (await browser.offscreen.hasDocument()) await browser.offscreen.closeDocument().catch(console.error);
     await browser.offscreen.createDocument({
       url,
-      reasons: ['IFRAME_SCRIPTING', 'WORKERS'],
-      justification: 'Runs the scripts of skills in Workers of a sandboxed iframe.',
+      reasons: ['IFRAME_SCRIPTING', 'WORKERS', 'CLIPBOARD', 'BLOBS'],
+      justification:
+        'Runs the scripts of skills in Workers of a sandboxed iframe, and copies and saves for userscripts.',
     });
     const created = await find();
     if (!created) throw new Error('The offscreen document closed as soon as it was made.');

@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { HostError } from '../../core/errors.ts';
-import { answer, type Reply } from '../../core/rpc/server.ts';
+import { answer, cancelSchema, type Reply, type Request } from '../../core/rpc/server.ts';
+import type { Exchange } from '../features/caller.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 
 export interface Connection {
@@ -8,20 +9,37 @@ export interface Connection {
   send(reply: Reply): void;
 }
 
-export type Handle = (name: string, input: unknown) => Promise<unknown>;
+export type Handle = (request: Request, exchange: Exchange) => Promise<unknown>;
 
 /** Answers a port's requests, and keeps the service worker running while one is open. */
 export function servePort(port: chrome.runtime.Port, createHandle: (connection: Connection) => Handle): void {
   const lifetime = new AbortController();
+  const open = new Map<number, AbortController>();
   const send = (reply: Reply): void => {
     if (!lifetime.signal.aborted) port.postMessage(reply);
   };
   const handle = createHandle({ signal: lifetime.signal, send });
 
-  port.onMessage.addListener((message: unknown) => void answer(message, handle, send).finally(keepAlive()));
+  function handleOne(request: Request): Promise<unknown> {
+    const { id } = request;
+    const call = new AbortController();
+    open.set(id, call);
+    const exchange = {
+      progress: (progress: unknown) => send({ type: 'progress', id, progress }),
+      signal: () => call.signal,
+    };
+    return handle(request, exchange).finally(() => open.delete(id));
+  }
+
+  port.onMessage.addListener((message: unknown) => {
+    if (Object.hasOwn(Object(message), 'cancel')) {
+      open.get(cancelSchema.parse(message).cancel)?.abort(new HostError('cancelled', 'The call was cancelled.'));
+    } else void answer(message, handleOne, send).finally(keepAlive());
+  });
   port.onDisconnect.addListener(() => {
     // Unread, a page's move into the back/forward cache is reported as an error.
     void browser.runtime.lastError;
-    lifetime.abort(new HostError('cancelled', 'The caller is gone.'));
+    for (const controller of [lifetime, ...open.values()])
+      controller.abort(new HostError('cancelled', 'The caller is gone.'));
   });
 }

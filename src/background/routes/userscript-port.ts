@@ -1,38 +1,31 @@
 import type { Dispatch } from '../../core/api/contract.ts';
 import { HostError } from '../../core/errors.ts';
-import { mayConnect } from '../../core/userscript/connect.ts';
-import { fitsRules } from '../../core/userscript/url-rules.ts';
 import type { Caller } from '../features/caller.ts';
-import type { Userscripts } from '../features/userscripts/userscripts.ts';
+import type { ScriptCall } from '../host/script-call.ts';
+import type { Services } from '../host/services.ts';
 import type { UserscriptRow } from '../store/database.ts';
-import { type Connection, servePort } from './serve-port.ts';
+import { servePort } from './serve-port.ts';
+import { toCaller } from './to-caller.ts';
 
-/** A userscript is known by the token that names its port, and only on pages that fit its rules. */
-export function serveUserscript(port: chrome.runtime.Port, userscripts: Userscripts, gate: Dispatch<Caller>): void {
+/** A document's port. A userscript is known by the token in each request. */
+export function serveUserscripts(
+  port: chrome.runtime.Port,
+  { scriptsByToken, documents }: Services,
+  gate: Dispatch<ScriptCall>,
+  journalDrained: Promise<unknown>,
+): void {
+  const sender = port.sender ?? {};
   servePort(port, (connection) => {
-    let known: { script: UserscriptRow; caller: Caller } | undefined;
-    return async (name, input) => {
+    documents.connect(sender.documentId ?? '', (event) => connection.send({ type: 'event', event }), connection.signal);
+    const callers = new WeakMap<UserscriptRow, Caller>();
+
+    return async ({ name, input, token = '' }, exchange) => {
       // Looked up for every call, so that switching a script off takes effect in open tabs.
-      const script = await userscripts.findByToken(port.name);
+      const [script] = await Promise.all([scriptsByToken.get(token), journalDrained]);
       if (!script) throw new HostError('not_granted', 'This userscript is not installed.');
-      if (known?.script !== script) known = { script, caller: toCaller(script, port.sender?.url ?? '', connection) };
-      return gate(name, input, known.caller);
+      const caller = callers.get(script) ?? toCaller(script, sender, connection);
+      callers.set(script, caller);
+      return gate(name, input, { caller, script, exchange });
     };
   });
-}
-
-function toCaller({ id, enabled, metadata }: UserscriptRow, pageUrl: string, { signal, send }: Connection): Caller {
-  if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
-  if (!URL.canParse(pageUrl) || !fitsRules(metadata.rules, pageUrl)) {
-    throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
-  }
-  return {
-    kind: 'userscript',
-    id,
-    name: metadata.name,
-    grants: new Set(metadata.grants),
-    mayConnect: (hostname) => mayConnect(metadata.connects, pageUrl, hostname),
-    signal,
-    log: (line) => send({ type: 'log', line }),
-  };
 }

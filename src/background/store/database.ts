@@ -2,7 +2,7 @@ import { Dexie, type Table } from 'dexie';
 import type { Bytes } from '../../core/digest.ts';
 import type { ConfigValues, SkillManifest, SkillSummary, Source } from '../../core/skill/model.ts';
 import type { FileEntry } from '../../core/skill/revision.ts';
-import type { UserscriptMetadata } from '../../core/userscript/model.ts';
+import type { UserscriptSummary, VersionOrigin } from '../../core/userscript/model.ts';
 
 export interface SkillRow {
   id: string;
@@ -36,23 +36,28 @@ export interface SkillRevisionRow {
   createdAt: number;
 }
 
-export interface UserscriptRow {
-  id: string;
+export interface UserscriptRow extends UserscriptSummary {
   /** The secret by which its registration is known. */
   token: string;
-  metadata: UserscriptMetadata;
-  enabled: boolean;
   position: number;
-  versionId: string;
-  installUrl: string;
-  installtime: number;
-  updatetime: number;
+  /** Counts its changes, each of which needs a new registration. */
+  generation: number;
+}
+
+/** A `@require` or `@resource`, under its address as the header has it. */
+export interface StoredAsset {
+  url: string;
+  mimeType: string;
+  digest: string;
 }
 
 export interface UserscriptVersionRow {
   id: string;
   userscriptId: string;
   code: string;
+  version: string;
+  origin: VersionOrigin;
+  assets: StoredAsset[];
   createdAt: number;
 }
 
@@ -77,6 +82,11 @@ export interface Database extends Dexie {
   files: Table<{ digest: string; bytes: Bytes }, string>;
   userscripts: Table<UserscriptRow, string>;
   userscriptVersions: Table<UserscriptVersionRow, string>;
+  /** Updates that wait for the user. */
+  offers: Table<{ userscriptId: string; url: string; code: string }, string>;
+  values: Table<{ userscriptId: string; key: string; json: string }, [string, string]>;
+  valueVersions: Table<{ userscriptId: string; version: number }, string>;
+  settings: Table<{ key: string; value: unknown }, string>;
   approvals: Table<ApprovalRow, string>;
   trash: Table<TrashRow, string>;
 }
@@ -91,6 +101,10 @@ export function openDatabase(name = 'skillmonkey'): Database {
     files: 'digest',
     userscripts: 'id, &token, &[metadata.namespace+metadata.name], position',
     userscriptVersions: 'id, userscriptId',
+    offers: 'userscriptId',
+    values: '[userscriptId+key], userscriptId',
+    valueVersions: 'userscriptId',
+    settings: 'key',
     approvals: 'key, callerId, skillId',
     trash: 'id, removedAt',
   });

@@ -1,10 +1,9 @@
-import type { Bytes } from '../../core/digest.ts';
-import { HostError } from '../../core/errors.ts';
 import type { SkillManifest, Source } from '../../core/skill/model.ts';
 import type { HashedFile } from '../../core/skill/revision.ts';
 import type { Database, RevisionRow, SkillRow } from './database.ts';
+import { addFiles, present } from './rows.ts';
 
-const space = 'personal';
+export const personalSpace = 'personal';
 
 export interface NewRevision {
   id: string;
@@ -27,7 +26,7 @@ export class SkillStore {
   }
 
   findByName(name: string): Promise<SkillRow | undefined> {
-    return this.#db.skills.get({ space, name });
+    return this.#db.skills.get({ space: personalSpace, name });
   }
 
   async get(id: string): Promise<SkillRow> {
@@ -36,10 +35,6 @@ export class SkillStore {
 
   async getRevision(id: string): Promise<RevisionRow> {
     return present(await this.#db.revisions.get(id), 'The revision');
-  }
-
-  async readFile(digest: string): Promise<Bytes> {
-    return present(await this.#db.files.get(digest), 'A file of the skill').bytes;
   }
 
   /** Adds the revision and moves the skill's pointer to it, if the skill is new or belongs to one of `ownerIds`. */
@@ -52,7 +47,7 @@ export class SkillStore {
 
       const skill = nextSkillRow(previous, revision, source);
       if (previous && previous.source.id !== source.id) await db.approvals.where({ skillId: skill.id }).delete();
-      await this.#addRevision(revision);
+      await addRevision(db, revision);
       await db.skillRevisions.put({
         skillId: skill.id,
         revisionId: revision.id,
@@ -74,49 +69,38 @@ export class SkillStore {
     });
   }
 
-  moveToTrash(name: string, ownerIds: readonly string[]): Promise<Guarded<boolean>> {
+  moveToTrash(name: string, ownerIds: readonly string[]): Promise<Guarded<SkillRow | undefined>> {
     const db = this.#db;
     return db.transaction('rw', [db.skills, db.trash, db.approvals], async () => {
       const row = await this.findByName(name);
-      if (!row) return { result: false };
+      if (!row) return { result: undefined };
       if (!ownerIds.includes(row.source.id)) return { owner: row.source };
       await db.trash.add({ id: row.id, kind: 'skill', row, removedAt: Date.now() });
       await db.skills.delete(row.id);
       await db.approvals.where({ skillId: row.id }).delete();
-      return { result: true };
-    });
-  }
-
-  async #addRevision({ id, files, manifest }: NewRevision): Promise<void> {
-    const stored = new Set(
-      await this.#db.files
-        .where('digest')
-        .anyOf(files.map(({ digest }) => digest))
-        .primaryKeys(),
-    );
-    await this.#db.files.bulkPut(
-      files.filter(({ digest }) => !stored.has(digest)).map(({ digest, bytes }) => ({ digest, bytes })),
-    );
-    await this.#db.revisions.put({
-      id,
-      manifest,
-      files: files.map(({ path, digest, size }) => ({ path, digest, size })),
+      return { result: row };
     });
   }
 }
 
-function nextSkillRow(
-  previous: SkillRow | undefined,
+/** Part of the caller's transaction. */
+export async function addRevision(db: Database, { id, files, manifest }: NewRevision): Promise<void> {
+  await addFiles(db, files);
+  await db.revisions.put({ id, manifest, files: files.map(({ path, digest, size }) => ({ path, digest, size })) });
+}
+
+export function nextSkillRow(
+  previous: Partial<SkillRow> | undefined,
   { id: revisionId, manifest }: NewRevision,
   source: Source,
 ): SkillRow {
   const now = Date.now();
-  const keepsSource = previous?.source.id === source.id;
+  const keepsSource = previous?.source?.id === source.id;
   const values = Object.entries(previous?.values ?? {});
   const isSecret = ([key]: [string, unknown]): boolean => manifest.config[key]?.secret === true;
   return {
     id: previous?.id ?? crypto.randomUUID(),
-    space,
+    space: personalSpace,
     name: manifest.name,
     source,
     enabled: previous?.enabled ?? true,
@@ -130,14 +114,9 @@ function nextSkillRow(
     },
     // A value can become a secret, but never the other way round.
     values: Object.fromEntries(values.filter((entry) => !isSecret(entry))),
-    secrets: keepsSource ? { ...Object.fromEntries(values.filter(isSecret)), ...previous.secrets } : {},
+    secrets: keepsSource ? { ...Object.fromEntries(values.filter(isSecret)), ...previous?.secrets } : {},
     generation: (previous?.generation ?? 0) + 1,
     installtime: previous?.installtime ?? now,
     updatetime: Math.max(now, (previous?.updatetime ?? 0) + 1),
   };
-}
-
-function present<T>(row: T | undefined, subject: string): T {
-  if (!row) throw new HostError('not_found', `${subject} is no longer there.`);
-  return row;
 }

@@ -1,9 +1,9 @@
 import { HostError } from '../../core/errors.ts';
-import type { Database } from './database.ts';
+import type { Database, TrashRow } from './database.ts';
 
 const keptForMs = 30 * 24 * 60 * 60 * 1000;
 
-/** A removed item keeps its revisions or versions in their tables until it leaves the trash. */
+/** A removed item keeps its revisions, versions and values in their tables until it leaves the trash. */
 export class TrashStore {
   readonly #db: Database;
 
@@ -11,15 +11,25 @@ export class TrashStore {
     this.#db = db;
   }
 
-  async restore(id: string): Promise<void> {
+  list(): Promise<TrashRow[]> {
+    return this.#db.trash.orderBy('removedAt').reverse().toArray();
+  }
+
+  async restore(ids: readonly string[]): Promise<void> {
     const db = this.#db;
     await db
       .transaction('rw', [db.trash, db.skills, db.userscripts], async () => {
-        const item = await db.trash.get(id);
-        if (!item) throw new HostError('not_found', 'It is no longer in the trash.');
-        if (item.kind === 'skill') await db.skills.add({ ...item.row, generation: item.row.generation + 1 });
-        else await db.userscripts.add(item.row);
-        await db.trash.delete(id);
+        for (const item of await db.trash.bulkGet([...ids])) {
+          if (!item) throw new HostError('not_found', 'It is no longer in the trash.');
+          if (item.kind === 'skill') await db.skills.add({ ...item.row, generation: item.row.generation + 1 });
+          else {
+            // A script that was installed since may have its place.
+            const isTaken = (await db.userscripts.where({ position: item.row.position }).count()) > 0;
+            const last = await db.userscripts.orderBy('position').last();
+            await db.userscripts.add(isTaken && last ? { ...item.row, position: last.position + 1 } : item.row);
+          }
+          await db.trash.delete(item.id);
+        }
       })
       .catch('ConstraintError', () => {
         throw new HostError(
@@ -29,23 +39,25 @@ export class TrashStore {
       });
   }
 
-  purgeExpired(now: number): Promise<void> {
-    const db = this.#db;
-    return db.transaction(
-      'rw',
-      [db.trash, db.userscriptVersions, db.skillRevisions, db.revisions, db.files],
-      async () => {
-        const ids = await db.trash
-          .where('removedAt')
-          .below(now - keptForMs)
-          .primaryKeys();
-        if (ids.length === 0) return;
-        await db.trash.bulkDelete(ids);
-        await db.userscriptVersions.where('userscriptId').anyOf(ids).delete();
-        await db.skillRevisions.where('skillId').anyOf(ids).delete();
-        await this.#deleteUnreferenced();
-      },
+  async purgeExpired(now: number): Promise<void> {
+    await this.erase(
+      await this.#db.trash
+        .where('removedAt')
+        .below(now - keptForMs)
+        .primaryKeys(),
     );
+  }
+
+  erase(wantedIds: readonly string[]): Promise<void> {
+    const db = this.#db;
+    return db.transaction('rw', db.tables, async () => {
+      const ids = await db.trash.where('id').anyOf(wantedIds).primaryKeys();
+      if (ids.length === 0) return;
+      for (const table of [db.trash, db.valueVersions, db.offers]) await table.bulkDelete(ids);
+      for (const table of [db.userscriptVersions, db.values]) await table.where('userscriptId').anyOf(ids).delete();
+      await db.skillRevisions.where('skillId').anyOf(ids).delete();
+      await this.#deleteUnreferenced();
+    });
   }
 
   async #deleteUnreferenced(): Promise<void> {
@@ -56,9 +68,11 @@ export class TrashStore {
     );
 
     const usedDigests = new Set<string>();
-    await db.revisions.each(({ files }) => {
+    const use = (files: { digest: string }[]): void => {
       for (const { digest } of files) usedDigests.add(digest);
-    });
+    };
+    await db.revisions.each(({ files }) => use(files));
+    await db.userscriptVersions.each(({ assets }) => use(assets));
     await db.files.bulkDelete(
       (await db.files.toCollection().primaryKeys()).filter((digest) => !usedDigests.has(digest)),
     );

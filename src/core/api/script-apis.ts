@@ -1,46 +1,35 @@
-import { skillsGrant } from '../grants.ts';
-import { skillRecordSchema, skillSummarySchema } from '../skill/model.ts';
+import { valueReadGrants, valueWriteGrants } from '../grants.ts';
+import { valueChangesSchema, valueEntriesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
+import { browserApis } from './browser-apis.ts';
 import type { Contract } from './contract.ts';
+import { requestApis } from './request-apis.ts';
+import { skillApis } from './skill-apis.ts';
 
-const byName = z.object({ name: z.string() });
-
-/** What scripts may call, each under its grant. */
+/** What scripts may call, each with any one of its grants. */
 export const scriptApis = {
-  'skills.list': {
-    grant: skillsGrant,
-    summary: 'List the installed skills.',
+  ...skillApis,
+  ...requestApis,
+  ...browserApis,
+  'values.watch': {
+    grants: valueReadGrants,
+    summary: 'Get the stored values, unless `version` is current, and hear of changes from now on.',
+    input: z.object({ version: z.number() }),
+    output: z.object({ version: z.number(), entries: valueEntriesSchema.nullable() }),
+  },
+  'values.write': {
+    grants: valueWriteGrants,
+    summary:
+      'Store or delete values. An awaited write ends only once the next page load will see it. The relay numbers the writes of its document.',
+    input: z.object({ changes: valueChangesSchema, isAwaited: z.boolean(), writer: z.string(), sequence: z.number() }),
+    output: z.void(),
+  },
+  'document.report': {
+    grants: 'none needed',
+    summary: 'Say that scripts run in this document, for the badge and the popup.',
     input: z.undefined(),
-    output: z.array(skillSummarySchema),
+    output: z.void(),
   },
-  'skills.get': {
-    grant: skillsGrant,
-    summary: 'Get a skill with its instructions and config fields, or null.',
-    input: byName,
-    output: skillRecordSchema.nullable(),
-  },
-  'skills.install': {
-    grant: skillsGrant,
-    summary: 'Install a skill, or update the one with the same name.',
-    input: z.object({
-      skillMd: z.string(),
-      scripts: z.array(z.object({ name: z.string(), code: z.string() })),
-      references: z.array(z.object({ name: z.string(), content: z.string() })),
-    }),
-    output: skillRecordSchema,
-  },
-  'skills.remove': {
-    grant: skillsGrant,
-    summary: 'Move a skill to the trash. False when there is none.',
-    input: byName,
-    output: z.boolean(),
-  },
-  'skills.call': {
-    grant: skillsGrant,
-    summary: 'Run a script of a skill in the sandbox.',
-    input: z.object({ skillName: z.string(), scriptName: z.string(), params: z.record(z.string(), z.unknown()) }),
-    output: z.unknown(),
-  },
-} satisfies Record<string, Contract & { grant: string }>;
+} satisfies Record<string, Contract & { grants: readonly string[] | 'none needed' }>;
 
 export type ScriptApis = typeof scriptApis;

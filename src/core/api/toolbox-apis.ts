@@ -1,5 +1,4 @@
 import { skillManifestSchema } from '../skill/model.ts';
-import { userscriptMetadataSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 import type { Contracts } from './contract.ts';
 
@@ -18,11 +17,20 @@ export const toolboxApis = {
     input: textFile,
     output: z.void(),
   },
-  parseUserscript: {
-    summary: 'Read a userscript’s header and check its syntax.',
-    input: textFile,
-    output: z.object({ metadata: userscriptMetadataSchema, warnings }),
-  },
+  checkUserscript: { summary: 'Check the syntax of a userscript.', input: textFile, output: z.void() },
 } satisfies Contracts;
 
 export type ToolboxApis = typeof toolboxApis;
+
+/** What only a document can do, which the offscreen one does for the service worker. */
+export const documentApis = {
+  writeClipboard: {
+    summary: 'Replace what is on the clipboard.',
+    input: z.object({ text: z.string(), mimeType: z.string() }),
+    output: z.void(),
+  },
+  createObjectUrl: { summary: 'Give a Blob an address.', input: z.instanceof(Blob), output: z.string() },
+  revokeObjectUrl: { summary: 'Free a Blob.', input: z.string(), output: z.void() },
+} satisfies Contracts;
+
+export type DocumentApis = typeof documentApis;

@@ -1,4 +1,4 @@
-import { errorCodes } from '../errors.ts';
+import { errorCodes, type WireError } from '../errors.ts';
 import { logLevels } from '../log.ts';
 import type { ConfigValues } from '../skill/model.ts';
 import * as z from '../zod.ts';
@@ -29,6 +29,8 @@ export type ToSupervisor =
   | { type: 'run'; job: Job }
   | { type: 'program'; laneKey: string; program: Program }
   | { type: 'cancel'; laneKey: string; runId: number }
+  /** Ends the waiting runs of the lanes whose keys start so. Those that have begun go on. */
+  | { type: 'refuse-waiting'; lanePrefix: string; error: WireError }
   | { type: 'ping' };
 
 export const logLineSchema = z.object({ level: z.enum(logLevels), text: z.string() });

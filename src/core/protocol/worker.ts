@@ -7,8 +7,10 @@ export const fromWorkerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started') }),
   z.object({ type: z.literal('log'), line: logLineSchema }),
   z.object({ type: z.literal('value'), value: z.unknown() }),
-  z.object({ type: z.literal('error'), error: wireErrorSchema, isReusable: z.boolean() }),
-  z.object({ type: z.literal('pong'), isQuiet: z.boolean() }),
+  z.object({ type: z.literal('error'), error: wireErrorSchema }),
+  z.object({ type: z.literal('pong') }),
+  /** A run has left work or damage behind, so the Worker takes no more. */
+  z.object({ type: z.literal('spoiled') }),
 ]);
 
 export type FromWorker = z.infer<typeof fromWorkerSchema>;

@@ -1,40 +1,64 @@
 import type { Call, Contracts } from '../api/contract.ts';
 import { fromWire, HostError, messageOf } from '../errors.ts';
-import type { LogLine } from '../log.ts';
-import type { Reply, Request } from './server.ts';
+import type { Cancel, Reply, Request } from './server.ts';
 
 export interface Channel {
-  send(request: Request): void;
+  send(message: Request | Cancel): void;
   close(): void;
 }
 
 export type OpenChannel = (receive: (reply: Reply) => void, closed: () => void) => Channel;
 
+export interface CallOptions {
+  token?: string;
+  signal?: AbortSignal;
+  onProgress?(progress: unknown): void;
+}
+
 export interface Client<Apis extends Contracts> {
   call: Call<Apis>;
+  /** For a relay, which passes on calls that it does not look into. */
+  forward(name: string, input: unknown, options: CallOptions): Promise<unknown>;
+  /** Until then, the other end may still be starting. */
+  hasHeardBack(): boolean;
   disconnect(): void;
 }
 
+interface Pending extends CallOptions {
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
 /** Connects at the first call, and again after the other end went away. A call that was cut off is never repeated. */
-export function createClient<Apis extends Contracts>(open: OpenChannel, onLog?: (line: LogLine) => void): Client<Apis> {
-  const pending = new Map<number, { resolve(value: never): void; reject(error: Error): void }>();
+export function createClient<Apis extends Contracts>(
+  open: OpenChannel,
+  onNotice?: (notice: Exclude<Reply, { id: number }>) => void,
+): Client<Apis> {
+  const pending = new Map<number, Pending>();
   let channel: Channel | undefined;
   let lastId = 0;
+  let hasHeardBack = false;
 
   function receive(reply: Reply): void {
-    if (reply.type === 'log') {
-      onLog?.(reply.line);
+    hasHeardBack = true;
+    if (!('id' in reply)) {
+      onNotice?.(reply);
       return;
     }
     const call = pending.get(reply.id);
+    if (reply.type === 'progress') {
+      call?.onProgress?.(reply.progress);
+      return;
+    }
     pending.delete(reply.id);
     if (reply.type === 'error') call?.reject(fromWire(reply.error));
-    else call?.resolve(reply.value as never);
+    else call?.resolve(reply.value);
   }
 
   function disconnect(): void {
     channel?.close();
     channel = undefined;
+    hasHeardBack = false;
     for (const { reject } of pending.values()) {
       reject(
         new HostError(
@@ -54,17 +78,19 @@ export function createClient<Apis extends Contracts>(open: OpenChannel, onLog?: 
     }
   }
 
-  const call: Call<Apis> = (name, input) =>
-    new Promise((resolve, reject) => {
+  function forward(name: string, input: unknown, { token, signal, onProgress }: CallOptions = {}): Promise<unknown> {
+    return new Promise((resolve, reject) => {
       channel ??= connect();
       const id = ++lastId;
       try {
-        channel.send({ id, name, input });
-        pending.set(id, { resolve, reject });
+        channel.send({ id, name, input, token });
+        pending.set(id, { resolve, reject, onProgress });
+        signal?.addEventListener('abort', () => pending.has(id) && channel?.send({ cancel: id }));
       } catch (error) {
         reject(new HostError('unsendable', `The arguments of ${name} cannot be sent: ${messageOf(error)}`));
       }
     });
+  }
 
-  return { call, disconnect };
+  return { call: forward as Call<Apis>, forward, hasHeardBack: () => hasHeardBack, disconnect };
 }

@@ -2,25 +2,31 @@ import { messageOf, toWire, type WireError } from '../errors.ts';
 import type { LogLine } from '../log.ts';
 import * as z from '../zod.ts';
 
-const requestSchema = z.object({ id: z.number(), name: z.string(), input: z.unknown() });
+const requestSchema = z.object({ id: z.number(), name: z.string(), input: z.unknown(), token: z.string().optional() });
+
+export const cancelSchema = z.object({ cancel: z.number() });
 
 export type Request = z.infer<typeof requestSchema>;
+export type Cancel = z.infer<typeof cancelSchema>;
 
 export type Reply =
   | { type: 'value'; id: number; value: unknown }
   | { type: 'error'; id: number; error: WireError }
-  | { type: 'log'; line: LogLine };
+  | { type: 'progress'; id: number; progress: unknown }
+  /** These two belong to no request. */
+  | { type: 'log'; line: LogLine }
+  | { type: 'event'; event: unknown };
 
 /** Gives a request exactly one reply. Anything that is not a request gets none. */
 export async function answer(
   message: unknown,
-  handle: (name: string, input: unknown) => Promise<unknown>,
+  handle: (request: Request) => Promise<unknown>,
   send: (reply: Reply) => void,
 ): Promise<void> {
   const request = requestSchema.safeParse(message);
   if (!request.success) return;
-  const { id, name, input } = request.data;
-  const reply = await handle(name, input).then(
+  const { id } = request.data;
+  const reply = await handle(request.data).then(
     (value): Reply => ({ type: 'value', id, value }),
     (error: unknown): Reply => ({ type: 'error', id, error: toWire(error) }),
   );
@@ -33,4 +39,24 @@ export async function answer(
       error: { code: 'unsendable', message: `The result cannot be sent: ${messageOf(error)}` },
     });
   }
+}
+
+interface MessagePortLike {
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  postMessage(reply: Reply): void;
+  start(): void;
+}
+
+export function serveMessagePort(
+  port: MessagePortLike,
+  dispatch: (name: string, input: unknown) => Promise<unknown>,
+): void {
+  port.addEventListener('message', ({ data }) =>
+    answer(
+      data,
+      ({ name, input }) => dispatch(name, input),
+      (reply) => port.postMessage(reply),
+    ),
+  );
+  port.start();
 }

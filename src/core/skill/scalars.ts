@@ -22,3 +22,13 @@ export function toSwitch(value: unknown): boolean | undefined {
 export function normalizeName(name: string): string {
   return name.trim().normalize();
 }
+
+/** The items of `a, "b,c"` or `a|b`, in plain or typographic quotes, with plain or full-width commas. */
+export function splitList(text: string): string[] {
+  const item = /\s*(?:"([^"]*)"|'([^']*)'|“([^”]*)”|‘([^’]*)’|([^,，\s][^,，]*))\s*(?:[,，]|$)/gy;
+  const listed = /[,，]/.test(text) ? text : text.replaceAll('|', ',');
+  return Array.from(
+    listed.matchAll(item),
+    ([, ...forms]) => forms.at(-1)?.trim() ?? forms.find((form) => form !== undefined) ?? '',
+  );
+}

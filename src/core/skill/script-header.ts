@@ -7,6 +7,13 @@ import type { Param, SkillScript } from './model.ts';
 import { parseParamTag } from './param-tag.ts';
 import { normalizeName } from './scalars.ts';
 
+const secondsPerUnit: [RegExp, number][] = [
+  [/^(|s|secs?|seconds?|秒)$/i, 1],
+  [/^(ms|milliseconds?|毫秒)$/i, 0.001],
+  [/^(m|mins?|minutes?|分钟?)$/i, 60],
+  [/^(h|hrs?|hours?|小时)$/i, 3600],
+];
+
 export function parseSkillScript(
   path: string,
   code: string,
@@ -70,11 +77,8 @@ function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
 function readTimeout(file: string, tag: Tag | undefined, warnings: string[]): number {
   if (!tag) return limits.defaultTimeoutSeconds;
   const place = { file, line: tag.line };
-  const [, amount, unit = ''] =
-    /^(\d+(?:\.\d+)?|\.\d+)\s*(ms|m|min|minutes?|s|secs?|seconds?|秒)?(?:\s|$)/i.exec(tag.value) ?? [];
-  let seconds = Number(amount);
-  if (/^ms$/i.test(unit)) seconds /= 1000;
-  else if (/^m/i.test(unit)) seconds *= 60;
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?|\.\d+)\s*(\p{L}*)(?:\s|$|[(/#])/u.exec(tag.value) ?? [];
+  const seconds = Number(amount) * (secondsPerUnit.find(([spelling]) => spelling.test(unit))?.[1] ?? Number.NaN);
 
   if (!(seconds > 0)) {
     warnings.push(

@@ -34,6 +34,18 @@ export function parseSkillMd(
   const description = readText('description');
   if (description === '') warnings.push(at(placeOf(), 'There is no description, so the skill will be hard to find.'));
 
+  // A body whose closing fence was forgotten can be valid YAML, up to its first rule.
+  for (const key of Object.keys(data)
+    .filter((text) => /^\p{Lu}|\s/u.test(text))
+    .slice(0, 1)) {
+    warnings.push(
+      at(
+        placeOf(key),
+        `"${excerpt(key)}:" is read as front matter. If it starts the instructions, put "---" before it.`,
+      ),
+    );
+  }
+
   const nestedVersion = isMap(data.metadata) && typeof data.metadata.version === 'string' ? data.metadata.version : '';
   return {
     name,

@@ -58,14 +58,13 @@ function repairKey(line: string): string {
     .replace(/^[ \u00A0\u3000]+/, (indent) => ' '.repeat(indent.length))
     .replace(looseSkillKey, (_, key: string) => `${key.toLowerCase()}: `)
     .replace(looseFieldKey, '$1$2: ')
+    .replace(/^( *- +)(#\S+)\s*$/, (_, dash: string, item: string) => dash + JSON.stringify(item))
     .replace(/^( +[\w-]+)：\s*$/, '$1:');
 }
 
-/** A default such as `#ff0000` would be a comment, and vanish without a word. */
+/** Not where a config key of that name has its field below it, or in braces. */
 function isFieldProse(key: string, value: string): boolean {
-  return /^default$/i.test(key)
-    ? /^#\S/.test(value)
-    : /^(title|description)$/i.test(key) && !/^($|#\s|\{\s*\w+:)/.test(value);
+  return /^(title|description|default)$/i.test(key) && !/^($|#\s|\{\s*\w+:)/.test(value);
 }
 
 function endOfValue(lines: readonly string[], start: number, indent: number): number {
@@ -84,11 +83,11 @@ function intendedText(parts: readonly string[], isProse: boolean): string | unde
   if (/^["']/.test(text)) return isYamlScalar(parts.join('\n ')) ? undefined : unquoteLoosely(text);
   const [, inTypographicQuotes] = /^[“‘]([^“”‘’]*)[”’]$/.exec(text) ?? [];
   if (inTypographicQuotes !== undefined) return inTypographicQuotes;
-  // In prose, "#4" and "#general" are words; only "# " starts a comment.
-  const comment = isProse ? /(^|\s)#(\s.*|$)/ : /(^|\s)#.*/;
+  // In prose, "#4" and "#general" are words; only "# " starts a comment. Elsewhere only "#4" is spared.
+  const comment = isProse ? /(^|\s)#(\s.*|$)/ : /(^|\s)#(?!\d).*/;
   const plain = foldLines(parts.map((part) => part.replace(comment, '').trim()));
   if (isProse) return /^(~|null|\*\w+)?$/.test(plain) || /^&\w+ /.test(plain) ? undefined : plain;
-  return !/^[[{]/.test(plain) && /^[@`%]|^\*(?!\w+$)|:(\s|$)/.test(plain) ? plain : undefined;
+  return !/^[[{]/.test(plain) && /^[@`%]|^\*(?!\w+$)|:(\s|$)|\s#/.test(plain) ? plain : undefined;
 }
 
 /** As YAML does: a line break is a space, and an empty line is a line break. */

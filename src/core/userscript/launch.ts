@@ -1,37 +1,28 @@
-import type { UserscriptMetadata } from './model.ts';
+import type { Grant } from '../grants.ts';
+import type { RunAt, ValueEntries } from './model.ts';
+import type { UrlRules } from './url-rules.ts';
 
-export interface GmInfo {
-  scriptHandler: string;
-  version: string;
-  scriptMetaStr: string;
-  script: Pick<
-    UserscriptMetadata,
-    | 'name'
-    | 'namespace'
-    | 'version'
-    | 'description'
-    | 'author'
-    | 'matches'
-    | 'includes'
-    | 'excludes'
-    | 'connects'
-    | 'runAt'
-    | 'noframes'
-  > & {
-    grant: string[];
-    'run-at': string;
-  };
+/** What the relay needs to know of a script. */
+export interface Announcement {
+  token: string;
+  rules: UrlRules;
+  runAt: RunAt;
+  /** It reads stored values and starts late enough to wait for the current ones. */
+  waitsForValues: boolean;
 }
 
-/** What a registration tells the code that starts its userscript in a page. */
+/** What a registration tells the runtime about its script. Every field is always there. */
 export interface Launch {
-  rules: UserscriptMetadata['rules'];
-  info: GmInfo;
+  announcement: Announcement;
+  /** `GM_info`. */
+  info: { script: { name: string } };
+  grants: Grant[];
+  /** `private` stands in for the page's, and `with-api` also has the granted functions on it. */
+  window: 'real' | 'private' | 'with-api';
+  /** Null for a script that reads none. A `document-start` script has them here, and others an empty version -1. */
+  values: { version: number; entries: ValueEntries } | null;
+  resources: { name: string; text: string; url: string }[];
 }
 
-/** The names in a userscript's scope. One that it was not granted is undefined. */
-export const scopeNames = ['GM_info', 'GM', 'unsafeWindow', 'CAT'] as const;
-
-export type Scope = Partial<Record<(typeof scopeNames)[number], unknown>>;
-
-export type ScriptBody = (scope: Scope) => () => Promise<unknown>;
+/** Called with the script's `window` as `this`, then with the names in its scope, and then to run it. */
+export type ScriptBody = (this: object) => (scope: object) => (this: object) => Promise<unknown>;

@@ -32,20 +32,6 @@ export function parseInclude(text: string): UrlRule | undefined {
   return { kind: 'glob', glob: `${scheme}${toAsciiHost(host) ?? host}${encodeLikeUrl(path)}`.toLowerCase() };
 }
 
-/** The browser's patterns that cover a rule. They may cover more: the guard in the page decides. */
-export function toBrowserPatterns(rule: UrlRule): string[] {
-  const anywhere = ['*://*/*', 'file:///*'];
-  if (rule.kind === 'regex') return anywhere;
-  if (rule.kind === 'glob') {
-    // A star in a glob's host can reach into the path, so only a literal host narrows it.
-    const [, host] = /^https?:\/\/([\w.-]+)(?::\d+)?\//.exec(rule.glob) ?? [];
-    return host && !host.endsWith('.tld') ? [`*://${host}/*`] : anywhere;
-  }
-  const host = /^(\*\.)?[^*]*$/.test(rule.host) && !rule.host.endsWith('.tld') ? rule.host : '*';
-  const path = rule.path.endsWith('*') ? rule.path : `${rule.path}*`;
-  return [`${rule.scheme}://${host}${rule.port && host ? `:${rule.port}` : ''}${path}`];
-}
-
 function toAsciiHost(host: string): string | undefined {
   if (host.startsWith('[')) return URL.parse(`http://${host}`)?.hostname;
   const labels = host

@@ -1,12 +1,11 @@
 import { at, fileError } from '../errors.ts';
-import { readGrants, skillsGrant } from '../grants.ts';
+import { isUserscriptGrant, readGrants } from '../grants.ts';
 import { type HeaderBlock, readHeaderBlock, tagsNamed, wordsOf } from '../header-block.ts';
 import { excerpt } from '../lines.ts';
-import { parseInclude, parseMatch } from './match-pattern.ts';
+import { ruleParsers } from './effective.ts';
 import { runAtValues, type UserscriptMetadata } from './model.ts';
-import type { UrlRule } from './url-rules.ts';
 
-const unsupportedKeys = ['require', 'resource', 'inject-into', 'sandbox', 'unwrap', 'background', 'crontab'];
+const unsupportedKeys = ['background', 'crontab', 'webrequest', 'require-css', 'storagename', 'run-in'];
 
 type Warn = (message: string, line?: number) => void;
 
@@ -15,49 +14,66 @@ export function parseUserscript(file: string, code: string): { metadata: Userscr
   const warnings: string[] = [];
   const warn: Warn = (message, line) => warnings.push(at({ file, line }, message));
   const all = (key: string): string[] => tagsNamed(block, key).map(({ value }) => value);
-  const first = (key: string): string => all(key)[0] ?? '';
+  const words = (key: string): string[] => wordsOf(block, key).map(({ value }) => value);
+  const first = (...keys: string[]): string => keys.flatMap(all)[0] ?? '';
+  const has = (key: string): boolean => block.tags.some((tag) => tag.key === key);
+  const translated = block.tags.filter(({ key, value }) => /^(name|description):/.test(key) && value !== '');
 
-  const name = first('name') || block.tags.find(({ key }) => key.startsWith('name:'))?.value;
+  const name = first('name') || translated.find(({ key }) => key.startsWith('name:'))?.value;
   if (!name)
     throw fileError({ file, line: block.line }, 'The header has no @name. Add a line such as "// @name My script".');
 
+  const grants = readGrants(block);
   const metadata: UserscriptMetadata = {
     name: name.normalize(),
     namespace: first('namespace'),
     version: first('version'),
     description: first('description'),
     author: first('author'),
-    matches: all('match'),
-    includes: all('include'),
-    excludes: [...all('exclude'), ...all('exclude-match')],
-    rules: {
-      include: readRules(block, 'match', 'include', warn),
-      exclude: readRules(block, 'exclude-match', 'exclude', warn),
-    },
-    grants: readGrants(block),
-    connects: wordsOf(block, 'connect').map(({ value }) => value),
+    homepage: first('homepageurl', 'homepage', 'website', 'source'),
+    icon: first('icon', 'iconurl', 'defaulticon'),
+    translations: Object.fromEntries(translated.map(({ key, value }) => [key.toLowerCase().replace('_', '-'), value])),
+    tags: all('tag'),
+    antifeatures: all('antifeature'),
+    matches: readPatterns(block, 'match', 'matches', warn),
+    includes: readPatterns(block, 'include', 'includes', warn),
+    excludes: readPatterns(block, 'exclude', 'excludes', warn),
+    excludeMatches: readPatterns(block, 'exclude-match', 'excludeMatches', warn),
+    connects: words('connect'),
+    grants,
+    declaredGrants: words('grant'),
     runAt: readRunAt(block, warn),
-    noframes: block.tags.some(({ key }) => key === 'noframes'),
+    noframes: has('noframes'),
+    world: chooseWorld(first('inject-into', 'sandbox'), grants, code),
+    unwrap: has('unwrap'),
+    assets: readAssets(file, block),
+    updateUrl: first('updateurl'),
+    downloadUrl: first('downloadurl', 'installurl'),
     headerText: block.text,
   };
 
-  if (metadata.rules.include.length === 0) warn('There is no usable @match or @include, so this script runs nowhere.');
-  for (const grant of metadata.grants) {
-    if (grant !== skillsGrant) warn(`"@grant ${grant}" has no effect: Skillmonkey does not have this API.`);
+  if (metadata.matches.length + metadata.includes.length === 0)
+    warn('There is no usable @match or @include, so this script runs nowhere.');
+  for (const grant of grants) {
+    if (!isUserscriptGrant(grant)) warn(`"@grant ${grant}" has no effect: Skillmonkey does not have this API.`);
+    else if (metadata.unwrap) warn(`"@grant ${grant}" has no effect in a script with @unwrap.`);
   }
   for (const { key, line } of block.tags) {
-    if (unsupportedKeys.includes(key))
-      warn(`@${key} has no effect: Skillmonkey does not support it in userscripts.`, line);
+    if (unsupportedKeys.includes(key)) warn(`@${key} has no effect: Skillmonkey does not support it.`, line);
   }
   return { metadata, warnings };
 }
 
-function readRules(block: HeaderBlock, patternKey: string, globKey: string, warn: Warn): UrlRule[] {
-  return [...tagsNamed(block, patternKey), ...tagsNamed(block, globKey)].flatMap(({ key, value, line }) => {
-    const text = (value.split(/\s\/\//)[0] ?? '').trim();
-    const rule = key === patternKey ? parseMatch(text) : parseInclude(text);
-    if (!rule) warn(`"@${key} ${excerpt(value)}" is not a usable pattern and is skipped.`, line);
-    return rule ?? [];
+function withoutComment(value: string): string {
+  return (value.split(/\s\/\//)[0] ?? '').trim();
+}
+
+function readPatterns(block: HeaderBlock, key: string, list: keyof typeof ruleParsers, warn: Warn): string[] {
+  return tagsNamed(block, key).flatMap(({ value, line }) => {
+    const text = withoutComment(value);
+    if (ruleParsers[list](text)) return text;
+    warn(`"@${key} ${excerpt(value)}" is not a usable pattern and is skipped.`, line);
+    return [];
   });
 }
 
@@ -66,4 +82,25 @@ function readRunAt(block: HeaderBlock, warn: Warn): UserscriptMetadata['runAt'] 
   const runAt = runAtValues.find((value) => value === tag?.value.toLowerCase().replace('_', '-'));
   if (tag && !runAt) warn(`"@run-at ${excerpt(tag.value)}" is not supported, so document-idle is used.`, tag.line);
   return runAt ?? 'document-idle';
+}
+
+/** Authors expect the page's world. A script with a `CAT.*` grant is kept out of it unless it shows that it needs it. */
+function chooseWorld(asked: string, grants: string[], code: string): UserscriptMetadata['world'] {
+  if (/^(content|dom|isolated_world|userscript_world)\b/i.test(asked)) return 'isolated';
+  if (/^(page|raw|javascript|main_world)\b/i.test(asked) || /\bunsafeWindow\b/.test(code)) return 'page';
+  return grants.some((grant) => grant.startsWith('CAT.')) ? 'isolated' : 'page';
+}
+
+function readAssets(file: string, block: HeaderBlock): UserscriptMetadata['assets'] {
+  const libraries = tagsNamed(block, 'require').map(({ value, line }) => ({
+    url: value.startsWith('data:') ? value : withoutComment(value),
+    line,
+  }));
+  const resources = tagsNamed(block, 'resource').map(({ value, line }) => {
+    const [, name, url] = /^(\S+)\s+(\S.*)$/.exec(withoutComment(value)) ?? [];
+    if (!name || !url)
+      throw fileError({ file, line }, `"@resource ${excerpt(value)}" needs a name and then an address.`);
+    return { name, url, line };
+  });
+  return [...libraries, ...resources];
 }

@@ -1,37 +1,97 @@
 import * as z from '../zod.ts';
-import type { UrlRule } from './url-rules.ts';
 
 export const userscriptAddress = '^https?://[^/?#]+/[^?#]*\\.user\\.js([?#].*)?$';
 
-export const runAtValues = ['document-start', 'document-body', 'document-end', 'document-idle'] as const;
+export const runAtValues = [
+  'document-start',
+  'document-body',
+  'document-end',
+  'document-idle',
+  'context-menu',
+] as const;
 
-const urlRuleSchema: z.ZodType<UrlRule> = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('pattern'),
-    scheme: z.string(),
-    host: z.string(),
-    port: z.string().optional(),
-    path: z.string(),
-  }),
-  z.object({ kind: z.literal('glob'), glob: z.string() }),
-  z.object({ kind: z.literal('regex'), source: z.string() }),
-]);
+/** The lists of a header that the user can add to, or have ignored. */
+export const ruleLists = ['matches', 'includes', 'excludes', 'excludeMatches', 'connects'] as const;
 
-export const userscriptMetadataSchema = z.object({
+const texts = z.array(z.string());
+const listsSchema = z.object({
+  matches: texts,
+  includes: texts,
+  excludes: texts,
+  excludeMatches: texts,
+  connects: texts,
+});
+
+export const userscriptMetadataSchema = listsSchema.extend({
   name: z.string(),
   namespace: z.string(),
   version: z.string(),
   description: z.string(),
   author: z.string(),
-  matches: z.array(z.string()),
-  includes: z.array(z.string()),
-  excludes: z.array(z.string()),
-  rules: z.object({ include: z.array(urlRuleSchema), exclude: z.array(urlRuleSchema) }),
-  grants: z.array(z.string()),
-  connects: z.array(z.string()),
+  homepage: z.string(),
+  icon: z.string(),
+  /** By keys such as `name:zh-cn`. */
+  translations: z.record(z.string(), z.string()),
+  tags: texts,
+  antifeatures: texts,
+  grants: texts,
+  /** As the header has them. Any but `none` gives the script a `window` of its own. */
+  declaredGrants: texts,
   runAt: z.enum(runAtValues),
   noframes: z.boolean(),
+  world: z.enum(['page', 'isolated']),
+  unwrap: z.boolean(),
+  /** A `@resource` has a name, and a `@require` has none. */
+  assets: z.array(z.object({ url: z.string(), line: z.number(), name: z.string().optional() })),
+  updateUrl: z.string(),
+  downloadUrl: z.string(),
   headerText: z.string(),
 });
 
+/** What the user has set for a script. It outlives the script's updates. */
+export const userscriptSettingsSchema = z.object({
+  tags: texts,
+  checksUpdates: z.boolean(),
+  /** Wins over the header's addresses. */
+  updateUrl: z.string(),
+  added: listsSchema,
+  ignored: z.array(z.enum(ruleLists)),
+  runAt: z.enum(runAtValues).optional(),
+  noframes: z.boolean().optional(),
+});
+
+/** What an update asks for that the installed version did not. */
+export const gainsSchema = z.object({ grants: texts, sites: texts, connects: texts });
+
+export const userscriptSummarySchema = z.object({
+  id: z.string(),
+  enabled: z.boolean(),
+  metadata: userscriptMetadataSchema,
+  settings: userscriptSettingsSchema,
+  versionId: z.string(),
+  installUrl: z.string(),
+  /** The code differs from what its source gave, so no update replaces it unasked. */
+  isEdited: z.boolean(),
+  /** Why it cannot run. An import keeps such a script rather than lose it. */
+  problem: z.string().optional(),
+  /** The version that waits for the user's word. */
+  offeredVersion: z.string().optional(),
+  installtime: z.number(),
+  updatetime: z.number(),
+});
+
+export const versionOrigins = ['install', 'update', 'edit', 'import'] as const;
+
+/** A stored value as JSON text, or null for one that is deleted. */
+export const valueChangesSchema = z.array(z.tuple([z.string(), z.string().nullable()]));
+export const valueEntriesSchema = z.array(z.tuple([z.string(), z.string()]));
+
+export type RunAt = (typeof runAtValues)[number];
+export type RuleLists = z.infer<typeof listsSchema>;
 export type UserscriptMetadata = z.infer<typeof userscriptMetadataSchema>;
+export type UserscriptSettings = z.infer<typeof userscriptSettingsSchema>;
+export type UserscriptSummary = z.infer<typeof userscriptSummarySchema>;
+export type Gains = z.infer<typeof gainsSchema>;
+export type VersionOrigin = (typeof versionOrigins)[number];
+export type ValueChanges = z.infer<typeof valueChangesSchema>;
+export type ValueEntries = z.infer<typeof valueEntriesSchema>;

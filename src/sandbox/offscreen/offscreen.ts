@@ -1,5 +1,7 @@
 import { pages } from '../../core/pages.ts';
 import { holdForLife, idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
+import { serveMessagePort } from '../../core/rpc/server.ts';
+import { documentTools } from './document-tools.ts';
 
 /** Hosts the supervising iframe and the toolbox, and hands them the service worker's ports. No call passes through it. */
 
@@ -16,6 +18,10 @@ navigator.serviceWorker.onmessage = ({ data, ports }: MessageEvent<PortTarget>) 
   watchServiceWorker();
   if (data === 'lock') {
     void isLocked.then(() => ports[0]?.postMessage(null));
+    return;
+  }
+  if (data === 'document') {
+    for (const port of ports) serveMessagePort(port, documentTools);
     return;
   }
   if (data === 'toolbox') {

@@ -1,3 +1,4 @@
+import type { WireError } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';
 import type { FromSupervisor, Job, Program } from '../../core/protocol/supervisor.ts';
 import { Runner } from './runner.ts';
@@ -63,6 +64,15 @@ export class Pool {
     if (index >= 0) this.#waitingCount -= lane.queue.splice(index, 1).length;
     else [...lane.runners].find(({ job }) => job?.runId === runId)?.terminate();
     this.#settle(lane);
+  }
+
+  refuseWaiting(lanePrefix: string, error: WireError): void {
+    for (const lane of this.#waitingLanes) {
+      if (!lane.key.startsWith(lanePrefix)) continue;
+      this.#waitingCount -= lane.queue.length;
+      for (const { runId } of lane.queue.splice(0)) this.#send({ type: 'error', runId, error });
+      this.#settle(lane);
+    }
   }
 
   abandonRuns(): void {

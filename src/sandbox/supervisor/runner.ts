@@ -10,10 +10,10 @@ import { withDomParser } from './with-dom-parser.ts';
 /**
  * One Worker, which runs one call at a time. Every state has one timer that leads out of it.
  *
- *   starting  Has been sent a job. A warm Worker that does not confirm it is stuck in something that an
- *             earlier run left behind. The job never began, so it goes back to the queue.
+ *   starting  Has been sent a job. A warm Worker that does not confirm it is stuck in, or spoiled by, what
+ *             an earlier run left behind. The job never began, so it goes back to the queue.
  *   running   Until the result, or the deadline.
- *   idle      Is pinged now and then, and ends when it is silent, not quiet, or old.
+ *   idle      Is pinged now and then, and ends when it is silent, spoiled or old.
  */
 type State = { name: 'starting' | 'running'; job: Job } | { name: 'idle'; retireAt: number } | { name: 'dead' };
 
@@ -81,8 +81,10 @@ export class Runner {
         code: 'limit_exceeded',
         message: 'The script was stopped for sending messages that the sandbox does not take.',
       });
+    } else if (message.type === 'spoiled' && state.name !== 'running') {
+      this.terminate(this.job);
     } else if (message.type === 'pong' && state.name === 'idle') {
-      if (message.isQuiet && performance.now() < state.retireAt) this.#pingAfter(pingIntervalMs);
+      if (performance.now() < state.retireAt) this.#pingAfter(pingIntervalMs);
       else this.terminate();
     } else if (message.type === 'started' && state.name === 'starting') {
       this.#beginRun(state.job);
@@ -115,8 +117,7 @@ export class Runner {
       this.#rest();
     } else if (message.type === 'error') {
       this.#events.send({ type: 'error', runId, error: message.error });
-      if (message.isReusable) this.#rest();
-      else this.terminate();
+      this.#rest();
     }
   }
 

@@ -26,6 +26,9 @@ function receive(message: ToSupervisor): void {
     case 'cancel':
       pool.cancel(message.laneKey, message.runId);
       break;
+    case 'refuse-waiting':
+      pool.refuseWaiting(message.lanePrefix, message.error);
+      break;
     case 'ping':
       link?.postMessage({ type: 'pong' });
       break;

@@ -3,71 +3,114 @@ export interface Leftovers {
   open(): void;
   /** A run has ended: cancels its timers, and lets no new one start. */
   close(): void;
-  /** Whether nothing has stirred since this was last asked. */
-  isQuiet(): boolean;
+  /** Whether every run has finished all that it began. Once false, it stays so. */
+  isClean(): boolean;
 }
 
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+declare const scheduler: object;
+
+const bodyMethods = ['text', 'json', 'arrayBuffer', 'bytes', 'blob', 'formData'];
+
 /**
- * Keeps a finished run's code from going on. A loop that blocks is caught by its silence; this
- * catches one that yields, and so lets the Worker answer pings.
+ * Notices work that outlives its run. That work could throw or spin in the next run, and a library whose
+ * timer was cancelled waits for it for ever, so such a Worker is not used again. A loop that blocks needs
+ * no noticing: its Worker stops answering.
  */
 export function watchLeftovers(): Leftovers {
   const { clearTimeout } = self;
-  const { defineProperty } = Object;
   const { apply } = Reflect;
-  const promiseConstructor = { value: Promise, writable: true, configurable: true };
-  let state: 'running' | 'ended' | 'watched' = 'ended';
-  let hasStirred = false;
-  // Timer ids count up, so two numbers stand for all of a run's timers.
-  let clearedUpTo = 0;
-  let lastTimer = 0;
+  const { then } = Promise.prototype;
+  // Not a Set, whose methods the script can replace.
+  const timers: Record<number, true> = Object.create(null);
+  let isRunning = false;
+  let isClean = true;
+  let unsettled = 0;
 
-  for (const name of ['setTimeout', 'setInterval'] as const) {
-    const startTimer = self[name];
-    self[name] = (...args: Parameters<typeof startTimer>) => {
-      hasStirred = true;
-      if (state !== 'running') return 0;
-      lastTimer = apply(startTimer, self, args);
-      return lastTimer;
-    };
+  function wrap(
+    holder: object,
+    names: string[],
+    call: (native: () => unknown, self: unknown, args: unknown[]) => unknown,
+  ): void {
+    const methods = holder as Record<string, Method>;
+    for (const name of names) {
+      const native = methods[name];
+      if (typeof native !== 'function') continue;
+      methods[name] = function (...args): unknown {
+        isClean &&= isRunning;
+        return call(() => apply(native, this ?? self, args), this, args);
+      };
+    }
   }
 
-  const eventSources: [object, string][] = [
-    [MessagePort.prototype, 'postMessage'],
-    [BroadcastChannel.prototype, 'postMessage'],
-    [EventTarget.prototype, 'addEventListener'],
+  const settle = (): void => void unsettled--;
+  const promiseSources: [object, string[]][] = [
+    [Blob.prototype, bodyMethods],
+    [Response.prototype, bodyMethods],
+    [SubtleCrypto.prototype, Object.keys(SubtleCrypto.prototype)],
+    [Object.getPrototypeOf(scheduler), ['postTask', 'yield']],
+    [ReadableStreamDefaultReader.prototype, ['read']],
+    [ReadableStream.prototype, ['pipeTo']],
+    [OffscreenCanvas.prototype, ['convertToBlob']],
+    [WebAssembly, ['compile', 'instantiate']],
+    [self, ['createImageBitmap']],
   ];
-  for (const [prototype, name] of eventSources) {
-    const methods = prototype as Record<string, (...args: unknown[]) => unknown>;
-    const method = methods[name] as (...args: unknown[]) => unknown;
-    methods[name] = function (this: unknown, ...args: unknown[]): unknown {
-      hasStirred = true;
-      return apply(method, this, args);
-    };
+  for (const [holder, names] of promiseSources) {
+    wrap(holder, names, (native) => {
+      const promise = native();
+      unsettled++;
+      apply(then, promise, [settle, settle]);
+      return promise;
+    });
   }
+
+  wrap(
+    FileReader.prototype,
+    ['readAsText', 'readAsArrayBuffer', 'readAsDataURL', 'readAsBinaryString'],
+    (native, reader) => {
+      native();
+      unsettled++;
+      // Before the script's own `onload`, which may be what ends the run.
+      const done = new AbortController();
+      for (const type of ['load', 'error', 'abort'])
+        (reader as FileReader).addEventListener(type, () => done.abort(), { capture: true, signal: done.signal });
+      done.signal.onabort = settle;
+    },
+  );
+  for (const holder of [MessagePort.prototype, BroadcastChannel.prototype])
+    wrap(holder, ['postMessage'], (native) => native());
+
+  for (const name of ['setTimeout', 'setInterval']) {
+    wrap(self, [name], (native, _, args) => {
+      if (!isRunning) return 0;
+      const [callback] = args;
+      args[0] = (...passed: unknown[]) => {
+        if (name === 'setTimeout') delete timers[id];
+        apply(typeof callback === 'function' ? callback : Function(String(callback)), self, passed);
+      };
+      const id = native() as number;
+      timers[id] = true;
+      return id;
+    });
+  }
+  self.clearTimeout = self.clearInterval = (id) => {
+    delete timers[id as number];
+    clearTimeout(id);
+  };
 
   return {
     open(): void {
-      if (state === 'watched') defineProperty(promiseConstructor.value.prototype, 'constructor', promiseConstructor);
-      state = 'running';
+      isRunning = true;
     },
     close(): void {
-      state = 'ended';
-      while (clearedUpTo < lastTimer) clearTimeout(++clearedUpTo);
+      isRunning = false;
+      isClean &&= unsettled === 0;
+      for (const id in timers) {
+        isClean = false;
+        clearTimeout(+id);
+      }
     },
-    isQuiet(): boolean {
-      if (state === 'watched') return !hasStirred;
-      state = 'watched';
-      hasStirred = false;
-      // Every `await` of a promise and every `then` reads this, whichever API the promise came from.
-      defineProperty(promiseConstructor.value.prototype, 'constructor', {
-        configurable: true,
-        get(): unknown {
-          hasStirred = true;
-          return promiseConstructor.value;
-        },
-      });
-      return true;
-    },
+    isClean: () => isClean,
   };
 }

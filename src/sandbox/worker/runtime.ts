@@ -17,30 +17,35 @@ const scope = self as unknown as Record<string, unknown>;
 // No flood of messages, no Worker out of the supervisor's sight, and no silent exit.
 scope.postMessage = () => {};
 for (const name of ['Worker', 'close', 'requestAnimationFrame', 'cancelAnimationFrame']) delete scope[name];
+// The CSP is what refuses it. This only says why.
+scope.fetch = () => Promise.reject(new TypeError('Failed to fetch: the sandbox of a skill has no network.'));
 
 const leftovers = watchLeftovers();
 const runConsole = captureConsole((line) => post({ type: 'log', line }));
 let program: Program;
 let main: Main | undefined;
 let currentRun: object | undefined;
+let isBroken = false;
+const isSpoiled = (): boolean => isBroken || !leftovers.isClean();
 
 self.addEventListener('message', (event: MessageEvent<ToWorker>) => {
   if (!event.isTrusted) return;
   event.stopImmediatePropagation();
   const message = event.data;
   if (message.type === 'load') program = message.program;
+  else if (isSpoiled()) post({ type: 'spoiled' });
   else if (message.type === 'run') void run(message.args);
-  else post({ type: 'pong', isQuiet: leftovers.isQuiet() });
+  else post({ type: 'pong' });
 });
 
 // A throw in a timer would otherwise leave the caller waiting for the deadline.
 self.addEventListener('error', (event) => {
   event.preventDefault();
-  finish(currentRun, {
-    type: 'error',
-    error: describeThrown(event.error ?? event.message, program.script.name),
-    isReusable: false,
-  });
+  finish(
+    currentRun,
+    { type: 'error', error: describeThrown(event.error ?? event.message, program.script.name) },
+    false,
+  );
 });
 
 self.addEventListener('unhandledrejection', (event) => {
@@ -57,17 +62,13 @@ async function run(args: unknown): Promise<void> {
   try {
     scope.args = args;
     main ??= loadProgram(program);
-    finish(thisRun, { type: 'value', value: await main(args) });
+    finish(thisRun, { type: 'value', value: await main(args) }, true);
   } catch (thrown) {
-    finish(thisRun, {
-      type: 'error',
-      error: describeThrown(thrown, program.script.name),
-      isReusable: main !== undefined,
-    });
+    finish(thisRun, { type: 'error', error: describeThrown(thrown, program.script.name) }, main !== undefined);
   }
 }
 
-function finish(endedRun: object | undefined, outcome: FromWorker): void {
+function finish(endedRun: object | undefined, outcome: FromWorker, isSound: boolean): void {
   if (!endedRun || endedRun !== currentRun) return;
   currentRun = undefined;
   leftovers.close();
@@ -81,7 +82,8 @@ function finish(endedRun: object | undefined, outcome: FromWorker): void {
     post({
       type: 'error',
       error: { code: 'unsendable', message: `The result cannot be sent: ${reason}` },
-      isReusable: true,
     });
   }
+  isBroken ||= !isSound;
+  if (isSpoiled()) post({ type: 'spoiled' });
 }

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Question } from '../../core/approval.ts';
 import { excerpt } from '../../core/lines.ts';
-import { describeGrant } from '../shared/describe-grant.ts';
+import { describeGrants } from '../shared/describe-grant.ts';
 import { type MessageKey, t } from '../shared/messages.ts';
 import { TextList } from '../shared/text-list.tsx';
 
@@ -9,16 +9,16 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
   replace: ['promptReplace', 'promptReplaceText'],
   remove: ['promptRemove', 'promptRemoveText'],
   download: ['promptDownload', 'promptDownloadText'],
+  connect: ['promptConnect', 'promptConnectText'],
+  cookies: ['promptCookies', 'promptCookiesText'],
   run: ['promptRun', 'promptRunText'],
 };
 
 /** Names that scripts chose stand apart from our sentences, so that they cannot pass for our words. */
 export function QuestionText({ question }: { question: Question }): ReactNode {
   const [title, consequence] = wording[question.kind];
-  const facts: [MessageKey, string][] = [
-    ['promptCaller', excerpt(question.caller, 120)],
-    ['promptSkill', excerpt(question.skill, 120)],
-  ];
+  const facts: [MessageKey, string][] = [['promptCaller', excerpt(question.caller, 120)]];
+  if ('skill' in question) facts.push(['promptSkill', excerpt(question.skill, 120)]);
   if ('owner' in question) facts.push(['promptOwner', excerpt(question.owner, 120)]);
   if ('host' in question) facts.push(['promptHost', question.host]);
 
@@ -37,7 +37,7 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
         <p>{t(consequence)}</p>
         {question.kind === 'run' && (
           <TextList
-            items={[...question.grants.map(describeGrant), ...(question.usesSecrets ? [t('promptSecrets')] : [])]}
+            items={[...describeGrants(question.grants), ...(question.usesSecrets ? [t('promptSecrets')] : [])]}
           />
         )}
       </div>

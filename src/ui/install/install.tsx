@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import type { Preview } from '../../core/api/userscript-page-apis.ts';
 import { pages } from '../../core/pages.ts';
 import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
 import { call } from '../shared/background.ts';
@@ -6,10 +7,9 @@ import { Brand } from '../shared/brand.tsx';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
+import { ScriptDetails } from '../shared/script-details.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
-import { type Preview, ScriptDetails } from './script-details.tsx';
-import './install.css';
 
 // The redirect appends the script's address as it is, with its own query.
 const url = location.search.replace(/^\?url=/, '');
@@ -27,7 +27,7 @@ function InstallPage(): ReactNode {
         {query.state === 'failed' && <h1>{t('installFailed')}</h1>}
         <WhenReady query={query}>
           {(preview) => (
-            <ScriptDetails preview={preview} url={url}>
+            <ScriptDetails preview={preview}>
               <InstallButton code={preview.code} />
             </ScriptDetails>
           )}

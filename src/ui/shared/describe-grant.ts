@@ -1,15 +1,24 @@
-import { skillsGrant } from '../../core/grants.ts';
 import { type MessageKey, t } from './messages.ts';
 
-const wording = new Map<string, MessageKey>([
-  [skillsGrant, 'grantSkills'],
-  ['GM_xmlhttpRequest', 'grantRequest'],
-  ['CAT.agent.dom', 'grantTabs'],
-  ['CAT.agent.opfs', 'grantFiles'],
-]);
+const wording: [RegExp, MessageKey][] = [
+  [/^CAT\.agent\.skills$/, 'grantSkills'],
+  [/^CAT\.agent\.dom$/, 'grantTabs'],
+  [/^CAT\.agent\.opfs$/, 'grantFiles'],
+  [/^GM_xmlhttpRequest$/, 'grantRequest'],
+  [/^GM_(\w+Value\w*|getTabs?|saveTab)$/, 'grantValues'],
+  [/^GM_add(Style|Element)$/, 'grantPage'],
+  [/^GM_\w+MenuCommand$/, 'grantMenu'],
+  [/^GM_download$/, 'grantDownload'],
+  [/^(GM_openInTab|window\.close|window\.focus)$/, 'grantOpenTab'],
+  [/^GM_notification$/, 'grantNotify'],
+  [/^GM_setClipboard$/, 'grantClipboard'],
+  [/^GM_cookie$/, 'grantCookies'],
+];
 
-/** What a grant lets a script do, in plain words. */
-export function describeGrant(grant: string): string {
-  const key = wording.get(grant);
-  return key ? `${t(key)} (${grant})` : t('grantOther', grant);
+/** What grants let a script do, in plain words, with related ones in one line. */
+export function describeGrants(grants: readonly string[]): string[] {
+  const groups = Map.groupBy(grants, (grant) => wording.find(([pattern]) => pattern.test(grant))?.[1]);
+  return Array.from(groups, ([key, names]) =>
+    key ? `${t(key)} (${names.join(', ')})` : t('grantOther', names.join(', ')),
+  );
 }

@@ -2,16 +2,20 @@ import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import { changesChannel, type Topic } from '../../core/pages.ts';
 
-export type Query<T> = { state: 'loading' } | { state: 'failed'; message: string } | { state: 'ready'; data: T };
+/** `last` is what an earlier read gave. */
+export type Query<T> =
+  { state: 'loading'; last?: undefined } | { state: 'failed'; message: string; last?: T } | { state: 'ready'; data: T };
 
-/** Reads from the service worker, and again whenever `topic` changes. `read` must keep its identity. */
-export function useQuery<T>(read: () => Promise<T>, topic?: Topic): Query<T> {
+/** Reads from the service worker, and again whenever one of `topics` changes. `read` must keep its identity. */
+export function useQuery<T>(read: () => Promise<T>, ...topics: Topic[]): Query<T> {
+  const topicList = topics.join();
   const [query, setQuery] = useState<Query<T>>({ state: 'loading' });
 
   useEffect(() => {
     let isMounted = true;
     let isStale = false;
     let isReading = false;
+    let last: T | undefined;
 
     // One read at a time: a burst of changes costs two, and the last one wins.
     async function refresh(): Promise<void> {
@@ -22,21 +26,28 @@ export function useQuery<T>(read: () => Promise<T>, topic?: Topic): Query<T> {
         isStale = false;
         const next = await read().then(
           (data): Query<T> => ({ state: 'ready', data }),
-          (error: unknown): Query<T> => ({ state: 'failed', message: messageOf(error) }),
+          (error: unknown): Query<T> => ({ state: 'failed', message: messageOf(error), last }),
         );
+        if (next.state === 'ready') last = next.data;
         if (isMounted) setQuery(next);
       }
       isReading = false;
     }
 
     const channel = new BroadcastChannel(changesChannel);
-    channel.onmessage = ({ data }) => data === topic && refresh();
+    channel.onmessage = ({ data }) => topicList.split(',').includes(data) && refresh();
     void refresh();
     return () => {
       isMounted = false;
       channel.close();
     };
-  }, [read, topic]);
+  }, [read, topicList]);
 
   return query;
+}
+
+export function refreshQueries(topic: Topic): void {
+  const channel = new BroadcastChannel(changesChannel);
+  channel.postMessage(topic);
+  channel.close();
 }

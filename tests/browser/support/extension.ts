@@ -2,26 +2,28 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, inject } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
-import { allowUserScripts, installUserscript, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
+import { allowUserScripts, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
 import { pages } from '../../../src/core/pages.ts';
+import { userscript } from '../../fixtures/sources.ts';
 import { driverSource, openDriver } from './driver.ts';
 import { startServer } from './server.ts';
 
 /** The built extension in a real Chromium, beside a server that stands in for the web. */
 export class Extension {
   #installs = 0;
+  #apiPage;
 
-  async start({ allowed = true, profileDir = undefined } = {}) {
+  async start({ allowed = true, profileDir = undefined, args = [] } = {}) {
     this.server ??= await startServer();
     const { context, extensionId } = await launch({
       executablePath: inject('executablePath'),
       extensionDir: resolve('dist/extension'),
       profileDir,
       headless: true,
-      args: [loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`)],
+      args: [loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`), ...args],
     });
     Object.assign(this, { context, id: extensionId });
-    context.setDefaultTimeout(20_000);
+    context.setDefaultTimeout(Number(process.env.DT ?? 20_000));
     if (allowed) await this.allowUserScripts();
   }
 
@@ -66,8 +68,63 @@ export class Extension {
     return this.server.serve(`http://scripts.test/${++this.#installs}.user.js`, code);
   }
 
-  install(code) {
-    return installUserscript(this.context, this.serveUserscript(code));
+  /** Calls the service worker as the extension's own pages do. */
+  async api(name, input) {
+    if (!this.#apiPage || this.#apiPage.isClosed())
+      this.#apiPage = await this.open(`chrome-extension://${this.id}/manifest.json`);
+    const { value, error } = await this.#apiPage.evaluate(
+      (request) =>
+        new Promise((resolve) => {
+          const port = chrome.runtime.connect();
+          port.onMessage.addListener((reply) => resolve(port.disconnect() ?? reply));
+          port.postMessage(request);
+        }),
+      { id: 1, name, input },
+    );
+    if (error) throw Object.assign(new Error(), error);
+    return value;
+  }
+
+  /** Without the clicks on the install page, which has tests of its own. Gives the script's id. */
+  async install(code, url = this.serveUserscript(code)) {
+    await this.api('userscripts.install', { url, code });
+    return (await this.api('userscripts.list')).find(({ installUrl }) => installUrl === url).id;
+  }
+
+  /** Installs a userscript on `<name>.test` that runs, in its own scope, the functions that tests hand it. */
+  installProbe(name, ...tags) {
+    const body =
+      'unsafeWindow.probes = { ...unsafeWindow.probes, [GM_info.script.name]: (source, argument) => eval(source)(argument) };';
+    return this.install(userscript(name, body, `@match http://${name}.test/*`, ...tags));
+  }
+
+  async openProbe(name, url = `http://${name}.test/`) {
+    const page = await this.open(url);
+    const run = async (action, argument) => {
+      await page.waitForFunction((name) => window.probes?.[name], name, { polling: 20 });
+      return page.evaluate(
+        ([name, source, argument]) => probes[name](source, argument),
+        [name, String(action), argument],
+      );
+    };
+    await run(() => {});
+    return { page, run };
+  }
+
+  /** Opens the popup as a tab, for the given one. */
+  async openPopup(page) {
+    await page.bringToFront();
+    return this.open(this.url('popup'));
+  }
+
+  closePages() {
+    return Promise.all(
+      this.context
+        .pages()
+        .slice(1)
+        .filter((page) => page !== this.#apiPage)
+        .map((page) => page.close()),
+    );
   }
 
   /** Installs a userscript with the skills grant on `<name>.test`, and opens that page. */
@@ -135,4 +192,13 @@ export function useExtension(options) {
   beforeAll(() => extension.start(options));
   afterAll(() => extension.stop());
   return extension;
+}
+
+export const grants = (...names) => names.map((name) => `@grant ${name}`);
+
+/** Code that puts a result where `readReport` finds it, from any world. */
+export const report = (expression) => `document.documentElement.dataset.report = JSON.stringify(${expression});`;
+
+export async function readReport(pageOrFrame) {
+  return JSON.parse(await pageOrFrame.locator('html[data-report]').getAttribute('data-report'));
 }

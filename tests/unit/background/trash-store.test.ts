@@ -35,7 +35,7 @@ test('after 30 days a removed skill goes, with the files that only it used', asy
     'kept',
     'shared',
   ]);
-  await expect(trash.restore(id)).rejects.toThrow('no longer in the trash');
+  await expect(trash.restore([id])).rejects.toThrow('no longer in the trash');
 });
 
 test('a skill whose name was taken stays in the trash until the name is free', async () => {
@@ -43,9 +43,9 @@ test('a skill whose name was taken stays in the trash until the name is free', a
   const { id } = await publish('a');
   await skills.moveToTrash('a', ['me']);
   await publish('a');
-  await expect(trash.restore(id)).rejects.toThrow('same name');
+  await expect(trash.restore([id])).rejects.toThrow('same name');
 
   await skills.moveToTrash('a', ['me']);
-  await trash.restore(id);
+  await trash.restore([id]);
   expect((await skills.findByName('a')).id).toBe(id);
 });

@@ -14,6 +14,7 @@ test.each([
   `sha256-${hash('sha256', 'base64')}`,
   `sha384-${hash('sha384', 'base64url')}`,
   `sha512=${encodeURIComponent(hash('sha512', 'base64'))}`,
+  `md5=${hash('md5', 'hex')}`,
   `md5=00,sha256=${hash('sha256', 'hex')}`,
 ])('#%s passes', async (fragment) => {
   expect(await check(fragment)).toBeUndefined();

@@ -49,13 +49,12 @@ export class Approvals {
     });
   }
 
-  async requireDownload(caller: Caller, skill: string, host: string): Promise<void> {
-    const key = JSON.stringify([caller.id, 'connect', host]);
+  /** Reading a host's cookies is approved apart from sending it requests, which shows the script less. */
+  async requireHost(caller: Caller, question: Extract<Question, { host: string }>): Promise<void> {
+    const { kind, host } = question;
+    const key = JSON.stringify([caller.id, kind === 'cookies' ? kind : 'connect', host]);
     if (caller.mayConnect(host) || (await this.#store.get(key))) return;
-    await this.#ask(caller, { kind: 'download', caller: caller.name, skill, host }, `download from ${host}`, {
-      key,
-      capabilities: [],
-    });
+    await this.#ask(caller, question, `reach ${host}, which no @connect names`, { key, capabilities: [] });
   }
 
   async #ask(

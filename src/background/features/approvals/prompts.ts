@@ -18,6 +18,11 @@ export class Prompts {
   readonly #open = new Map<string, Prompt>();
   readonly #lastInLine = new Map<string, Promise<unknown>>();
 
+  /** The window of a prompt that an earlier service worker opened may still be there, and must stop asking. */
+  constructor() {
+    announce('prompts');
+  }
+
   ask(callerId: string, question: Question, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
     const key = JSON.stringify([callerId, question]);
@@ -36,10 +41,7 @@ export class Prompts {
   }
 
   answer(id: string, answer: Answer): void {
-    const prompt = this.#find(id);
-    if (prompt) prompt.answer.resolve(answer);
-    // The window of a prompt that an earlier service worker opened is still there.
-    else announce('prompts');
+    this.#find(id)?.answer.resolve(answer);
   }
 
   #find(id: string): Prompt | undefined {

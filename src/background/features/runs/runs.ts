@@ -1,4 +1,4 @@
-import { fromWire, HostError } from '../../../core/errors.ts';
+import { fromWire, HostError, toWire } from '../../../core/errors.ts';
 import type { LogLine } from '../../../core/log.ts';
 import type { FromSupervisor, Job, Program } from '../../../core/protocol/supervisor.ts';
 import type { OffscreenDocument } from '../../platform/offscreen-document.ts';
@@ -51,6 +51,11 @@ export class Runs {
           this.#runs.set(runId, { ...request, resolve, reject });
         }),
     );
+  }
+
+  /** Lane keys start with the id of their skill. */
+  refuseWaiting(skillId: string, error: HostError): void {
+    if (this.#runs.size > 0) this.#link.send({ type: 'refuse-waiting', lanePrefix: skillId, error: toWire(error) });
   }
 
   /** One listener serves all of a signal's runs: adding one for each takes quadratic time in a burst. */

@@ -14,6 +14,7 @@ import { normalizeName } from '../../../core/skill/scalars.ts';
 import type { Caller } from '../caller.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
+import { skillDisabled, skillNotFound } from './manage.ts';
 
 export interface CallRequest {
   skillName: string;
@@ -43,7 +44,7 @@ export async function callSkill(
   // The user may have switched it off while a prompt was open.
   await loadEnabled(deps, skillName);
 
-  const laneKey = `${caller.id} ${skill.id} ${skill.generation} ${script.name}`;
+  const laneKey = `${skill.id} ${skill.generation} ${caller.id} ${script.name}`;
   return deps.runs
     .run({
       job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args },
@@ -58,13 +59,8 @@ export async function callSkill(
 
 async function loadEnabled({ catalogue }: SkillDeps, name: string): Promise<LoadedSkill> {
   const loaded = await catalogue.load(name);
-  if (!loaded) throw new HostError('not_found', `Skill "${excerpt(name)}" not found. Install it first.`);
-  if (!loaded.skill.enabled) {
-    throw new HostError(
-      'disabled',
-      `Skill "${loaded.skill.name}" is disabled. Switch it on under Skills in Skillmonkey's options.`,
-    );
-  }
+  if (!loaded) throw skillNotFound(name);
+  if (!loaded.skill.enabled) throw skillDisabled(loaded.skill.name);
   return loaded;
 }
 
@@ -89,14 +85,14 @@ function requireConfig({ skill, revision }: LoadedSkill): ConfigValues {
 }
 
 async function loadProgram(
-  { store }: SkillDeps,
+  { readFile }: SkillDeps,
   { revision }: LoadedSkill,
   script: SkillScript,
   config: ConfigValues,
 ): Promise<Program> {
   const read = async (name: string, path: string): Promise<SourceFile> => {
     const digest = revision.files.find((file) => file.path === path)?.digest ?? '';
-    return { name, code: new TextDecoder().decode(await store.readFile(digest)) };
+    return { name, code: new TextDecoder().decode(await readFile(digest)) };
   };
   const [body, libraries] = await Promise.all([
     read(fileNameOf(script.path), script.path),

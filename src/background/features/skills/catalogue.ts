@@ -1,6 +1,7 @@
 import type { SkillManifest, SkillRecord, SkillScript, SkillSummary } from '../../../core/skill/model.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
 import { indexScripts } from '../../../core/skill/script-index.ts';
+import { LookupCache } from '../../platform/lookup-cache.ts';
 import type { RevisionRow, SkillRow } from '../../store/database.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
 
@@ -13,7 +14,7 @@ export interface LoadedSkill {
 /** Reads skills, and remembers those that were asked for, so that a warm call reads no disk. */
 export class Catalogue {
   readonly #store: SkillStore;
-  readonly #cache = new Map<string, Promise<LoadedSkill | undefined>>();
+  readonly #cache = new LookupCache((name) => this.#read(name));
 
   constructor(store: SkillStore) {
     this.#store = store;
@@ -23,16 +24,8 @@ export class Catalogue {
     return (await this.#store.list()).sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  load(rawName: string): Promise<LoadedSkill | undefined> {
-    const name = normalizeName(rawName);
-    const cached = this.#cache.get(name);
-    if (cached) return cached;
-
-    const loading = this.#read(name);
-    const forget = (): boolean => this.#cache.delete(name);
-    this.#cache.set(name, loading);
-    loading.then((found) => found || forget(), forget);
-    return loading;
+  load(name: string): Promise<LoadedSkill | undefined> {
+    return this.#cache.get(normalizeName(name));
   }
 
   forgetCache(): void {

@@ -1,13 +1,13 @@
-import type { Toolbox } from '../../platform/toolbox.ts';
+import type { Toolbox } from '../../platform/offscreen-clients.ts';
+import type { ReadFile } from '../../store/rows.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
-import type { TrashStore } from '../../store/trash-store.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Catalogue } from './catalogue.ts';
 
 export interface SkillDeps {
   store: SkillStore;
-  trash: TrashStore;
+  readFile: ReadFile;
   catalogue: Catalogue;
   approvals: Approvals;
   runs: Runs;

@@ -1,10 +1,9 @@
-import { at, HostError, messageOf, type Place } from '../../../core/errors.ts';
-import { findIntegrityFault } from '../../../core/integrity.ts';
+import { at, type Place } from '../../../core/errors.ts';
 import type { SkillManifest } from '../../../core/skill/model.ts';
 import { assertPackageSize } from '../../../core/skill/package-files.ts';
 import { type FileEntry, type HashedFile, hashFile, libraryPath } from '../../../core/skill/revision.ts';
-import { download } from '../../platform/download.ts';
-import { fetchHops } from '../../platform/fetch-hops.ts';
+import { download } from '../../platform/http/download.ts';
+import { assertIntegrity, assertJavaScript } from '../../platform/http/download-checks.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from './deps.ts';
 
@@ -33,27 +32,18 @@ export async function downloadLibraries(
   const installer = { ...caller, signal: AbortSignal.any([caller.signal, install.signal]) };
   const approvedHosts = new Map<string, Promise<void>>();
   const admit = ({ hostname }: URL): Promise<void> => {
-    const approval = approvedHosts.get(hostname) ?? approvals.requireDownload(installer, manifest.name, hostname);
+    const approval =
+      approvedHosts.get(hostname) ??
+      approvals.requireHost(installer, { kind: 'download', caller: caller.name, skill: manifest.name, host: hostname });
     approvedHosts.set(hostname, approval);
     return approval;
   };
 
   async function downloadLibrary(url: string, place: Place): Promise<HashedFile> {
     const subject = at(place, `@require ${url}`);
-    const bytes = await download(
-      subject,
-      (signal, pause) =>
-        fetchHops(new URL(url), { credentials: 'omit', signal: AbortSignal.any([signal, installer.signal]) }, (hop) =>
-          pause(admit(hop)),
-        ),
-      countBytes,
-    );
-    const fault = await findIntegrityFault(url, bytes);
-    if (fault) throw new HostError('download_failed', `${subject} is refused, as ${fault}.`);
-    await toolbox('checkLibrary', { path: url, text: new TextDecoder().decode(bytes) }).catch((error: unknown) => {
-      if (!(error instanceof HostError) || error.code !== 'invalid_file') throw error;
-      throw new HostError('download_failed', `${subject} is not a classic JavaScript file. ${messageOf(error)}`);
-    });
+    const { bytes } = await download({ url, subject, admit, signal: installer.signal, countBytes });
+    await assertIntegrity(subject, url, bytes);
+    await assertJavaScript(toolbox, subject, bytes);
     return hashFile(libraryPath(url), bytes);
   }
 

@@ -1,25 +1,47 @@
+import { HostError } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
+import type { SkillRow } from '../../store/database.ts';
+import type { Guarded } from '../../store/skill-store.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from './deps.ts';
 import { withTakeover } from './takeover.ts';
 
-export function removeSkillAsCaller(deps: SkillDeps, caller: Caller, rawName: string): Promise<boolean> {
+export function skillNotFound(name: string): HostError {
+  return new HostError('not_found', `Skill "${excerpt(name)}" not found. Install it first.`);
+}
+
+export function skillDisabled(name: string): HostError {
+  return new HostError('disabled', `Skill "${name}" is disabled. Switch it on under Skills in Skillmonkey's options.`);
+}
+
+export async function removeSkillAsCaller(deps: SkillDeps, caller: Caller, rawName: string): Promise<boolean> {
   const name = normalizeName(rawName);
-  return withTakeover(deps, caller, 'remove', name, (ownerIds) => deps.store.moveToTrash(name, ownerIds));
+  return (await withTakeover(deps, caller, 'remove', name, (ownerIds) => remove(deps, name, ownerIds))) !== undefined;
 }
 
-export async function removeSkillAsUser({ store, changed }: SkillDeps, id: string): Promise<void> {
-  const { name, source } = await store.get(id);
-  await store.moveToTrash(name, [source.id]);
-  changed();
+export async function removeSkillAsUser(deps: SkillDeps, id: string): Promise<void> {
+  const { name, source } = await deps.store.get(id);
+  await remove(deps, name, [source.id]);
+  deps.changed();
 }
 
-export async function restoreSkill({ trash, changed }: SkillDeps, id: string): Promise<void> {
-  await trash.restore(id);
+export async function setSkillEnabled(
+  { store, runs, changed }: SkillDeps,
+  id: string,
+  enabled: boolean,
+): Promise<void> {
+  const { name } = await store.update(id, () => ({ enabled }));
   changed();
+  if (!enabled) runs.refuseWaiting(id, skillDisabled(name));
 }
 
-export async function setSkillEnabled({ store, changed }: SkillDeps, id: string, enabled: boolean): Promise<void> {
-  await store.update(id, () => ({ enabled }));
-  changed();
+async function remove(
+  { store, runs }: SkillDeps,
+  name: string,
+  ownerIds: readonly string[],
+): Promise<Guarded<SkillRow | undefined>> {
+  const outcome = await store.moveToTrash(name, ownerIds);
+  if (!outcome.owner && outcome.result) runs.refuseWaiting(outcome.result.id, skillNotFound(name));
+  return outcome;
 }

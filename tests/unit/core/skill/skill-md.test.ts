@@ -112,6 +112,16 @@ test('names and versions that look like numbers stay as typed', () => {
   });
 });
 
+test('a number sign in a name starts no comment', () => {
+  expect(parse('---\nname: Bug #4 triage #note\n---').name).toBe('Bug #4 triage');
+});
+
+test('instructions that read as YAML, above a rule, earn a warning', () => {
+  const warnings = [];
+  parse('---\nname: a\ndescription: b\n\n# Title\n\nUsage: call it\n\n---\nMore', warnings);
+  expect(warnings).toEqual([expect.stringContaining(':7: "Usage:" is read as front matter')]);
+});
+
 test('accents compose, whichever system saved them', () => {
   expect(parse('---\nname: cafe\u0301\n---').name).toBe('café');
 });
@@ -124,6 +134,13 @@ test.each([
     { type: 'select', values: ['1', '1.10', 'no'], default: '1' },
   ],
   ['{ type: ｎｕｍｂｅｒ., default: 1 }', { type: 'number', default: 1 }],
+  ['\n    secret: true,\n    required: true,', { type: 'text', secret: true, required: true }],
+  ['{title:T, secret:true}', { title: 'T', type: 'text', secret: true }],
+  ['\n    default: Hello #1', { type: 'text', default: 'Hello #1' }],
+  ['\n    default: !bang', { type: 'text', default: '!bang' }],
+  ['\n    values:\n      - #fff\n      - #000', { type: 'text', values: ['#fff', '#000'] }],
+  ['{ values: [a，b] }', { type: 'text', values: ['a', 'b'] }],
+  ['{ values: [“a”, “b”] }', { type: 'text', values: ['a', 'b'] }],
   ['{ type: Boolean, default: off }', { type: 'switch', default: false }],
   ['{ type: password, required: false }', { type: 'text', secret: true }],
   [
@@ -165,6 +182,8 @@ test.each([
   ['---\nname: [a, b]\n---', ':2: "name" must be text'],
   ['---\n- a\n---', 'must be lines of "key: value"'],
   [withLines('\u001b[32mdescription: b'), ':3: This line has an invisible control character'],
+  [withLines('config:', '  k: { secret: ture }'), ':4: "secret" of "k" must be true or false'],
+  [withLines('config:', 'unit:', 'title: Unit'), 'not indented'],
   [withLines('name: other'), ':3: "name" is given twice'],
   [withLines('  description: b'), 'not valid YAML'],
   [withLines('description: "open'), 'not valid YAML'],

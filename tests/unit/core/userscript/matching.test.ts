@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
+import { toBrowserPatterns } from '../../../../src/core/userscript/browser-patterns.ts';
 import { mayConnect } from '../../../../src/core/userscript/connect.ts';
+import { defaultSettings, effective, gainsOf, translate } from '../../../../src/core/userscript/effective.ts';
 import { parseUserscript } from '../../../../src/core/userscript/metadata.ts';
 import { fitsRules } from '../../../../src/core/userscript/url-rules.ts';
 import { userscript } from '../../../fixtures/sources.ts';
 
 const parse = (...tags) => parseUserscript('a.user.js', userscript('A', '', ...tags));
+const rulesOf = (...tags) => effective({ metadata: parse(...tags).metadata, settings: defaultSettings() }).rules;
 
 test.each([
   ['@match http://a.test/*', 'http://a.test:8080/', true],
@@ -28,14 +31,14 @@ test.each([
   ['@include HTTP://A.test/X*', 'http://a.test/xy', true],
   [`@include ${'*a'.repeat(50)}*b`, `http://a.test/${'a'.repeat(5000)}`, false],
 ])('%s on %s: %s', (tag, url, fits) => {
-  expect(fitsRules(parse(tag).metadata.rules, url)).toBe(fits);
+  expect(fitsRules(rulesOf(tag), url)).toBe(fits);
 });
 
 test.each(['@match ftp://a.test/*', '@match http:///x', '@match nonsense', '@include /(/'])(
   '%s is skipped with a warning',
   (tag) => {
     const { metadata, warnings } = parse(tag, '@match http://a.test/*');
-    expect(metadata.rules.include).toHaveLength(1);
+    expect([...metadata.matches, ...metadata.includes]).toEqual(['http://a.test/*']);
     expect(warnings).toEqual([expect.stringMatching(/^a\.user\.js:3: .* not a usable pattern/)]);
   },
 );
@@ -50,4 +53,58 @@ test.each([
   [['*'], 'other.test', true],
 ])('@connect %j reaches %s: %s', (connects, host, isAllowed) => {
   expect(mayConnect(connects, 'http://page.test/', host)).toBe(isAllowed);
+});
+
+test.each([
+  ['@match *://*.a.test:8080/x', { matches: ['*://*.a.test:8080/x*'], includeGlobs: [] }],
+  ['@include https://A.test/X*', { matches: ['*://a.test/*'], includeGlobs: [] }],
+  ['@match *://www.shop.tld/*', { includeGlobs: ['*://*www.shop.*'] }],
+  ['@include http*://*.news.*/*', { includeGlobs: ['*://*.news.*'] }],
+  [String.raw`@include /^https?:\/\/(www\.)?Examples?\.(com|org)\/item/`, { includeGlobs: ['*://*example*'] }],
+  [String.raw`@include /^https:\/\/a\.test|^https:\/\/b\.test/`, { matches: ['*://*/*', 'file:///*'] }],
+  [String.raw`@include /\.pdf$/`, { matches: ['*://*/*', 'file:///*'] }],
+  ['@include *embed=1*', { matches: ['*://*/*', 'file:///*'] }],
+])('the browser is told no more than it needs for %s', (tag, patterns) => {
+  expect(toBrowserPatterns(rulesOf(tag).include)).toMatchObject(patterns);
+});
+
+test('an update gains what it adds, and the sites that it stops excluding', () => {
+  const before = parse(
+    '@match http://a.test/*',
+    '@match http://old.test/*',
+    '@exclude *bank*',
+    '@grant GM.getValue',
+  ).metadata;
+  const after = parse(
+    '@match http://a.test/*',
+    '@include *',
+    '@grant GM_getValue',
+    '@grant GM_cookie',
+    '@connect b.test',
+  ).metadata;
+  expect(gainsOf(before, after)).toEqual({ grants: ['GM_cookie'], sites: ['*', '*bank*'], connects: ['b.test'] });
+  expect(gainsOf(before, before)).toEqual({ grants: [], sites: [], connects: [] });
+});
+
+test.each([
+  [['zh-TW'], '繁'],
+  [['zh'], '简'],
+  [['sv', 'de-AT'], 'Deutsch'],
+  [['sv'], 'A'],
+])('the name for %j is %s', (languages, name) => {
+  expect(translate(parse('@name:zh-CN 简', '@name:zh_TW 繁', '@name:de Deutsch').metadata, 'name', languages)).toBe(
+    name,
+  );
+});
+
+test.each([
+  [[], '', 'page'],
+  [['@grant CAT.agent.skills'], '', 'isolated'],
+  [['@grant CAT.agent.skills'], 'unsafeWindow.x = 1', 'page'],
+  [['@grant CAT.agent.skills', '@inject-into page'], '', 'page'],
+  [['@inject-into content'], 'unsafeWindow', 'isolated'],
+  [['@sandbox DOM'], '', 'isolated'],
+  [['@sandbox JavaScript'], '', 'page'],
+])('%j with the code %j runs in the %s world', (tags, code, world) => {
+  expect(parseUserscript('a.user.js', userscript('A', code, ...tags)).metadata.world).toBe(world);
 });

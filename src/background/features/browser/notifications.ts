@@ -1,0 +1,49 @@
+import browser from 'webextension-polyfill';
+import { createSerial } from '../../platform/serial.ts';
+import type { Address, Caller } from '../caller.ts';
+import type { Documents } from '../documents/documents.ts';
+
+interface Content {
+  handle: string;
+  title: string;
+  text: string;
+  image: string;
+  silent: boolean;
+}
+
+const inTurn = createSerial();
+
+/** The id says whose notification it is, so that a click finds its script after a restart. */
+function toId(address: Address, handle: string): string {
+  return JSON.stringify([address, handle.slice(0, 200)]);
+}
+
+export function showNotification(
+  { address, name }: Caller,
+  { handle, title, text, image, silent }: Content,
+): Promise<void> {
+  const show = (iconUrl: string): Promise<string> =>
+    browser.notifications.create(toId(address, handle), {
+      type: 'basic',
+      title,
+      message: text,
+      contextMessage: name,
+      iconUrl,
+      silent,
+    });
+  const ownIcon = browser.runtime.getURL('icons/128.png');
+  // The browser shows nothing at all when it cannot load the image.
+  return inTurn(
+    async () => void (await show(/^(https?|data):/.test(image) ? image : ownIcon).catch(() => show(ownIcon))),
+  );
+}
+
+export function clearNotification({ address }: Caller, handle: string): Promise<void> {
+  return inTurn(async () => void (await browser.notifications.clear(toId(address, handle))));
+}
+
+export function relayNotificationEvent(documents: Documents, id: string, action: 'click' | 'close'): void {
+  const [address, handle] = JSON.parse(id) as [Address, string];
+  documents.notify(address, { type: 'notification', handle, action });
+  if (action === 'click') void browser.notifications.clear(id);
+}

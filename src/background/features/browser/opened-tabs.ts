@@ -1,0 +1,70 @@
+import browser from 'webextension-polyfill';
+import { HostError } from '../../../core/errors.ts';
+import { createSerial } from '../../platform/serial.ts';
+import { SessionMap } from '../../platform/session-map.ts';
+import type { Address } from '../caller.ts';
+import type { Documents } from '../documents/documents.ts';
+
+interface OpenOptions {
+  handle: string;
+  url: string;
+  active: boolean;
+  insert: boolean;
+  pinned: boolean;
+}
+
+/** The tabs that scripts have opened, by tab id, so that each opener hears when its tab closes. */
+export class OpenedTabs {
+  readonly #opened = new SessionMap<{ opener: Address; handle: string }>('opened-tab');
+  readonly #documents: Documents;
+  /** A script may close a tab in the same breath as it opens it. */
+  readonly #inTurn = createSerial();
+
+  /** Must be made at start-up: only a listener that is there at once gets the event that woke the service worker. */
+  constructor(documents: Documents) {
+    this.#documents = documents;
+    browser.tabs.onRemoved.addListener(this.#onRemoved);
+    void this.#inTurn(() => this.#stopListeningIfNone());
+  }
+
+  open(opener: Address, { handle, url, active, insert, pinned }: OpenOptions): Promise<void> {
+    if (!/^(https?:|data:|blob:|about:blank$|mailto:|magnet:)/.test(url))
+      throw new HostError('validation', `A script cannot open ${url}.`);
+    return this.#inTurn(async () => {
+      browser.tabs.onRemoved.addListener(this.#onRemoved);
+      // The opener may have closed already, or be in a window without tabs.
+      const parent = await browser.tabs.get(opener.tabId).catch(() => undefined);
+      const beside = parent && {
+        windowId: parent.windowId,
+        openerTabId: parent.id,
+        index: insert ? parent.index + 1 : undefined,
+      };
+      const { id } = await browser.tabs
+        .create({ url, active, pinned, ...beside })
+        .catch(() => browser.tabs.create({ url, active, pinned }));
+      await this.#opened.set(String(id), { opener, handle });
+    });
+  }
+
+  close({ documentId, token }: Address, handle: string): Promise<void> {
+    return this.#inTurn(async () => {
+      for (const [tabId, { opener, handle: own }] of await this.#opened.read()) {
+        if (own === handle && opener.documentId === documentId && opener.token === token)
+          await browser.tabs.remove(Number(tabId));
+      }
+    });
+  }
+
+  readonly #onRemoved = (tabId: number): void =>
+    void this.#inTurn(async () => {
+      const entry = (await this.#opened.read()).get(String(tabId));
+      if (entry) this.#documents.notify(entry.opener, { type: 'tab-closed', handle: entry.handle });
+      await this.#opened.delete(String(tabId));
+      await this.#stopListeningIfNone();
+    });
+
+  /** A standing listener would wake the service worker for every tab that closes. */
+  async #stopListeningIfNone(): Promise<void> {
+    if ((await this.#opened.read()).size === 0) browser.tabs.onRemoved.removeListener(this.#onRemoved);
+  }
+}

@@ -1,0 +1,98 @@
+import browser from 'webextension-polyfill';
+import { isUserscriptGrant, valueReadGrants } from '../../../core/grants.ts';
+import { asAsyncFunction, withSourceName } from '../../../core/source-text.ts';
+import { isExact, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { effective } from '../../../core/userscript/effective.ts';
+import type { Launch } from '../../../core/userscript/launch.ts';
+import type { UserscriptRow } from '../../store/database.ts';
+import type { ReadFile } from '../../store/rows.ts';
+import type { UserscriptStore } from '../../store/userscript-store.ts';
+import type { ValueStore } from '../../store/value-store.ts';
+import { toGmInfo } from './gm-info.ts';
+import { readAssets } from './stored-assets.ts';
+import { inWorld, type Registration, runtimeName, worldOf } from './worlds.ts';
+
+export interface Sources {
+  store: UserscriptStore;
+  values: ValueStore;
+  readFile: ReadFile;
+}
+
+const unwrappedRunAt = { 'document-start': 'document_start', 'document-idle': 'document_idle' } as const;
+
+/** The browser runs registrations in the order of their ids. A changed script gets a new one. */
+export function registrationId({ position, id, generation }: UserscriptRow): string {
+  return `4 ${String(position).padStart(8, '0')} ${id} ${generation}`;
+}
+
+/** A script that starts with the document cannot wait for its values, so they are part of its registration. */
+export function embedsValues(script: UserscriptRow): boolean {
+  return readsValues(script) && effective(script).runAt === 'document-start';
+}
+
+function readsValues({ metadata }: UserscriptRow): boolean {
+  return !metadata.unwrap && valueReadGrants.some((grant) => metadata.grants.includes(grant));
+}
+
+export async function toRegistration(sources: Sources, script: UserscriptRow, secret: string): Promise<Registration> {
+  const { metadata, token } = script;
+  const { rules, runAt, noframes } = effective(script);
+  const version = await sources.store.getVersion(script.versionId);
+  const { libraries, resources } = await readAssets(sources.readFile, metadata, version);
+  const code = [...libraries, version.code].map((part) => part.replace(/^\uFEFF?#!/, '//')).join('\n;');
+
+  const stored = embedsValues(script) ? await sources.values.read(script.id) : { version: -1, entries: [] };
+  const launch: Launch = {
+    announcement: {
+      token,
+      rules,
+      runAt: metadata.unwrap ? 'document-start' : runAt,
+      waitsForValues: readsValues(script),
+    },
+    info: toGmInfo(script, browser.runtime.getManifest().version),
+    grants: metadata.grants.filter(isUserscriptGrant),
+    window: chooseWindow(script, code),
+    values: readsValues(script) ? { version: stored.version, entries: stored.entries ?? [] } : null,
+    resources,
+  };
+
+  const world = worldOf(script);
+  const name = await runtimeName(secret, world);
+  const add = (body: string): string => `typeof ${name}=="function"&&${name}(${JSON.stringify(launch)},${body})`;
+  const named = (source: string): { code: string } => ({ code: withSourceName(source, `${metadata.name}.user.js`) });
+  const common = {
+    id: registrationId(script),
+    allFrames: !noframes,
+    ...toBrowserPatterns(rules.include),
+    ...inWorld(world),
+  };
+
+  if (!metadata.unwrap) return { ...common, runAt: 'document_start', js: [named(add(wrap(launch, code)))] };
+  return {
+    ...common,
+    runAt: unwrappedRunAt[runAt as keyof typeof unwrappedRunAt] ?? 'document_end',
+    // A block keeps `let` and `const` from being global, so it is used only where a guard is needed.
+    js: isExact(rules) ? [{ code: add('null') }, named(code)] : [named(`if(${add('null')}){${code}\n}`)],
+  };
+}
+
+/** All on the script's first line, so that its lines keep their numbers. No function here has the token in its text or scope. */
+function wrap({ grants, window }: Launch, code: string): string {
+  const granted = grants.filter((grant) => !grant.startsWith('window.')).map((grant) => grant.split('.')[0]);
+  const names = [...new Set(['GM_info', 'GM', 'unsafeWindow', ...granted])];
+  return `function(){${window === 'real' ? '' : 'with(this)'}return function({${names.join()}}){return ${asAsyncFunction(code)}}}`;
+}
+
+function chooseWindow({ metadata }: UserscriptRow, code: string): Launch['window'] {
+  const isSandboxed = metadata.declaredGrants.some((grant) => grant !== 'none');
+  // A page can get hold of a script's `window` as the `this` of a call, so the API is on it only for scripts that look there.
+  const looksOnWindow =
+    /\b(window|self|globalThis|this|global|monkeyWindow)\s*(\??\.\s*|\[\s*["'`])(GM|CAT\b|unsafeWindow)|__monkeyWindow/.test(
+      code,
+    );
+  if (isSandboxed && looksOnWindow) return 'with-api';
+  // An isolated world's window is private already.
+  const needsOwn =
+    metadata.world === 'page' ? isSandboxed : metadata.grants.some((grant) => grant.startsWith('window.'));
+  return needsOwn ? 'private' : 'real';
+}

@@ -1,0 +1,61 @@
+import cleanRealm from 'bundle:content/clean-realm';
+import relay from 'bundle:content/relay/relay';
+import runtime from 'bundle:content/runtime/runtime';
+import browser from 'webextension-polyfill';
+import { sha256 } from '../../../core/digest.ts';
+import { toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { effective } from '../../../core/userscript/effective.ts';
+import type { UserscriptRow } from '../../store/database.ts';
+
+export type Registration = chrome.userScripts.RegisteredUserScript;
+
+const pageWorld = 'page';
+const relayWorld = 'relay';
+/** Isolated scripts without a `CAT.*` grant share this. Its runtime comes last, so it is the last to claim one of the ten. */
+const sharedWorld = 'shared';
+
+const openCsp = "script-src * 'unsafe-inline' 'unsafe-eval' data: blob:; style-src * 'unsafe-inline' data: blob:";
+
+export async function configureWorlds(): Promise<void> {
+  // Every other world takes after the default one, which also holds those past the tenth.
+  await browser.userScripts.configureWorld({ csp: openCsp, messaging: false });
+  await browser.userScripts.configureWorld({ worldId: relayWorld, csp: openCsp, messaging: true });
+}
+
+export function worldOf({ id, metadata }: UserscriptRow): string {
+  if (metadata.world === 'page') return pageWorld;
+  return metadata.grants.some((grant) => grant.startsWith('CAT.')) ? `own-${id}` : sharedWorld;
+}
+
+export function inWorld(world: string): Pick<Registration, 'world' | 'worldId'> {
+  return world === pageWorld ? { world: 'MAIN' } : { world: 'USER_SCRIPT', worldId: world };
+}
+
+/** A global `const` cannot be listed or watched, so only code that knows this name can reach the runtime. */
+export async function runtimeName(secret: string, world: string): Promise<string> {
+  return `_${(await sha256(`${secret} ${world}`)).slice(0, 32)}`;
+}
+
+/** What must be in a document before its scripts. The ids sort before theirs, in the order in which they must run. */
+export async function supportRegistrations(scripts: UserscriptRow[], secret: string): Promise<Registration[]> {
+  const handshake = JSON.stringify(await runtimeName(secret, relayWorld));
+  const serving = (users: UserscriptRow[], id: string, world: string, code: string): Registration[] => {
+    const targets = users.map(effective);
+    const patterns = toBrowserPatterns(targets.flatMap(({ rules }) => rules.include));
+    const allFrames = targets.some(({ noframes }) => !noframes);
+    return users.length === 0
+      ? []
+      : [{ id, js: [{ code }], runAt: 'document_start', allFrames, ...patterns, ...inWorld(world) }];
+  };
+
+  const exposed = scripts.filter((script) => worldOf(script) === pageWorld && script.metadata.grants.length > 0);
+  const registrations = [
+    ...serving(scripts, '0 relay', relayWorld, `${relay}.start(${handshake})`),
+    ...serving(exposed, '1 realm', relayWorld, cleanRealm),
+  ];
+  for (const [world, users] of Map.groupBy(scripts, worldOf)) {
+    const code = `const ${await runtimeName(secret, world)}=${runtime}.start(${handshake})`;
+    registrations.push(...serving(users, `${world === pageWorld ? 2 : 3} runtime ${world}`, world, code));
+  }
+  return registrations;
+}

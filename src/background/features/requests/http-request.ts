@@ -1,0 +1,47 @@
+import type { RequestInput } from '../../../core/api/request-apis.ts';
+import { type Header, type HttpRequest, headerOf } from '../../platform/http/fetch-hops.ts';
+
+/** Turns what a script asked for into a request whose body can be sent again after a redirect. */
+export async function toHttpRequest(input: RequestInput, signal: AbortSignal): Promise<HttpRequest> {
+  const url = new URL(input.url);
+  const method = input.method.toUpperCase();
+  const headers: Header[] = [...input.headers];
+  const addDefault = (name: string, value: string | null): void => {
+    if (value && headerOf({ headers }, name) === undefined) headers.push([name, value]);
+  };
+
+  // `fetch` refuses an address with credentials in it.
+  const { user, password } = input.credentials ?? {
+    user: decodeURIComponent(url.username),
+    password: decodeURIComponent(url.password),
+  };
+  if (user) addDefault('authorization', `Basic ${new TextEncoder().encode(`${user}:${password}`).toBase64()}`);
+  url.username = url.password = '';
+
+  let body: Blob | undefined;
+  if (input.body !== undefined && method !== 'GET' && method !== 'HEAD') {
+    const encoded = new Response(toBodyInit(input.body, input.isBinary));
+    // The type of a Blob is in lower case, which would break a form's boundary.
+    addDefault('content-type', encoded.headers.get('content-type'));
+    body = await encoded.blob();
+  }
+  return {
+    url,
+    method,
+    headers,
+    body,
+    signal,
+    sendsCookies: !input.isAnonymous,
+    extraCookie: input.extraCookie,
+    redirect: input.redirect,
+  };
+}
+
+function toBodyInit(body: NonNullable<RequestInput['body']>, isBinary: boolean): BodyInit {
+  if (typeof body === 'string') return isBinary ? Uint8Array.from(body, (character) => character.charCodeAt(0)) : body;
+  if (body instanceof Blob) return body;
+  if ('query' in body) return new URLSearchParams(body.query);
+  const form = new FormData();
+  for (const [name, value] of body.form) form.append(name, value);
+  return form;
+}

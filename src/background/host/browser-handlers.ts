@@ -1,0 +1,34 @@
+import browser from 'webextension-polyfill';
+import type { browserApis } from '../../core/api/browser-apis.ts';
+import type { Handlers } from '../../core/api/contract.ts';
+import { deleteCookie, listCookies, setCookie } from '../features/browser/cookies.ts';
+import { clearNotification, showNotification } from '../features/browser/notifications.ts';
+import type { ScriptCall } from './script-call.ts';
+import type { Services } from './services.ts';
+
+export const browserHandlers = ({
+  openedTabs,
+  tabData,
+  approvals,
+  documentTools,
+}: Services): Handlers<typeof browserApis, ScriptCall> => ({
+  'tabs.open': (options, { caller }) => openedTabs.open(caller.address, options),
+  'tabs.closeOpened': ({ handle }, { caller }) => openedTabs.close(caller.address, handle),
+  'tabs.closeOwn': (_, { caller }) => browser.tabs.remove(caller.address.tabId),
+  'tabs.focusOwn': async (_, { caller }) => {
+    const tab = await browser.tabs.update(caller.address.tabId, { active: true });
+    if (tab) await browser.windows.update(tab.windowId, { focused: true });
+  },
+  'tabs.getData': (_, { caller }) => tabData.get(caller.address),
+  'tabs.saveData': (json, { caller }) => tabData.save(caller.address, json),
+  'tabs.getAllData': (_, { caller }) => tabData.getAll(caller.address),
+
+  'notifications.show': (content, { caller }) => showNotification(caller, content),
+  'notifications.clear': ({ handle }, { caller }) => clearNotification(caller, handle),
+
+  'clipboard.write': (content) => documentTools('writeClipboard', content),
+
+  'cookies.list': (key, { caller }) => listCookies(approvals, caller, key),
+  'cookies.set': (cookie, { caller }) => setCookie(approvals, caller, cookie),
+  'cookies.delete': (key, { caller }) => deleteCookie(approvals, caller, key),
+});

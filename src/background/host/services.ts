@@ -1,0 +1,110 @@
+import type { DocumentApis, ToolboxApis } from '../../core/api/toolbox-apis.ts';
+import { Approvals } from '../features/approvals/approvals.ts';
+import { Prompts } from '../features/approvals/prompts.ts';
+import { OpenedTabs } from '../features/browser/opened-tabs.ts';
+import { TabData } from '../features/browser/tab-data.ts';
+import { createBadge } from '../features/documents/badge.ts';
+import { Documents } from '../features/documents/documents.ts';
+import { Registry } from '../features/registry/registry.ts';
+import { Runs } from '../features/runs/runs.ts';
+import { Catalogue } from '../features/skills/catalogue.ts';
+import type { SkillDeps } from '../features/skills/deps.ts';
+import type { UserscriptDeps } from '../features/userscripts/deps.ts';
+import { Values } from '../features/userscripts/values.ts';
+import { announce } from '../platform/announce.ts';
+import { LookupCache } from '../platform/lookup-cache.ts';
+import { connectOffscreen, type DocumentTools } from '../platform/offscreen-clients.ts';
+import { OffscreenDocument } from '../platform/offscreen-document.ts';
+import { ApprovalStore } from '../store/approval-store.ts';
+import { BackupStore } from '../store/backup-store.ts';
+import { openDatabase, type UserscriptRow } from '../store/database.ts';
+import { fileReader } from '../store/rows.ts';
+import { SettingStore } from '../store/setting-store.ts';
+import { SkillStore } from '../store/skill-store.ts';
+import { TrashStore } from '../store/trash-store.ts';
+import { UserscriptStore } from '../store/userscript-store.ts';
+import { ValueStore } from '../store/value-store.ts';
+
+export interface Services {
+  skills: SkillDeps;
+  userscripts: UserscriptDeps;
+  scriptsByToken: LookupCache<UserscriptRow>;
+  registry: Registry;
+  values: Values;
+  documents: Documents;
+  recountBadge(tabId: number): void;
+  approvals: Approvals;
+  prompts: Prompts;
+  openedTabs: OpenedTabs;
+  tabData: TabData;
+  offscreen: OffscreenDocument;
+  documentTools: DocumentTools;
+  trash: TrashStore;
+  backups: BackupStore;
+}
+
+/** Makes each feature once and hands it what it needs. Nothing here waits, as listeners must be added at once. */
+export function createServices(onUserScriptsAllowed: () => void): Services {
+  const db = openDatabase();
+  const readFile = fileReader(db);
+  const skillStore = new SkillStore(db);
+  const userscriptStore = new UserscriptStore(db);
+  const valueStore = new ValueStore(db);
+  const approvalStore = new ApprovalStore(db);
+  const settings = new SettingStore(db);
+
+  const offscreen = new OffscreenDocument();
+  const toolbox = connectOffscreen<ToolboxApis>(offscreen, 'toolbox');
+  const prompts = new Prompts();
+  const approvals = new Approvals(approvalStore, prompts);
+  const catalogue = new Catalogue(skillStore);
+  const documents = new Documents();
+  const scriptsByToken = new LookupCache((token) => userscriptStore.findByToken(token));
+  const registry = new Registry({
+    store: userscriptStore,
+    values: valueStore,
+    readFile,
+    settings,
+    onAllowed: onUserScriptsAllowed,
+  });
+
+  return {
+    skills: {
+      store: skillStore,
+      readFile,
+      catalogue,
+      approvals,
+      runs: new Runs(offscreen),
+      toolbox,
+      changed(): void {
+        catalogue.forgetCache();
+        approvalStore.forgetCache();
+        announce('skills');
+      },
+    },
+    userscripts: {
+      store: userscriptStore,
+      settings,
+      readFile,
+      toolbox,
+      async changed(): Promise<void> {
+        scriptsByToken.clear();
+        approvalStore.forgetCache();
+        await registry.reconcile().finally(() => announce('userscripts'));
+      },
+    },
+    scriptsByToken,
+    registry,
+    values: new Values(valueStore, documents, registry),
+    documents,
+    recountBadge: createBadge(documents, settings),
+    approvals,
+    prompts,
+    openedTabs: new OpenedTabs(documents),
+    tabData: new TabData(),
+    offscreen,
+    documentTools: connectOffscreen<DocumentApis>(offscreen, 'document'),
+    trash: new TrashStore(db),
+    backups: new BackupStore(db),
+  };
+}

@@ -1,0 +1,20 @@
+import type { Bytes } from '../../../core/digest.ts';
+import { HostError } from '../../../core/errors.ts';
+import { findIntegrityFault } from '../../../core/integrity.ts';
+import type { Toolbox } from '../offscreen-clients.ts';
+
+export async function assertIntegrity(subject: string, url: string, bytes: Bytes): Promise<void> {
+  const fault = await findIntegrityFault(url, bytes);
+  if (fault) throw new HostError('download_failed', `${subject} is refused, as ${fault}.`);
+}
+
+/** Catches an error page that came with status 200. */
+export async function assertJavaScript(toolbox: Toolbox, subject: string, bytes: Bytes): Promise<void> {
+  await toolbox('checkLibrary', { path: 'library', text: new TextDecoder().decode(bytes) }).catch((error: unknown) => {
+    if (!(error instanceof HostError) || error.code !== 'invalid_file') throw error;
+    throw new HostError(
+      'download_failed',
+      `${subject} is not a classic JavaScript file (${error.message.replace('library:', 'line ').replace(/\.$/, '')}).`,
+    );
+  });
+}

@@ -1,0 +1,83 @@
+import type { Bytes } from '../../../core/digest.ts';
+import { HostError, messageOf } from '../../../core/errors.ts';
+import { formatBytes } from '../../../core/limits.ts';
+import { type Admit, fetchHops, fromResponse, type HttpResponse, headerOf } from './fetch-hops.ts';
+
+const silenceMs = 30_000;
+
+export interface Download {
+  url: string;
+  /** Starts the message of any failure but a HostError. */
+  subject: string;
+  sendsCookies?: boolean;
+  /** Asked before each hop. The clock stands still meanwhile, as it may be a prompt. */
+  admit?: Admit;
+  signal?: AbortSignal;
+  /** Hears of each piece and may throw, so that an endless file is refused early. */
+  countBytes(bytes: number): void;
+}
+
+/** A `countBytes` that refuses more than `maxBytes` in all. */
+export function byteLimit(maxBytes: number, subject: string): Download['countBytes'] {
+  let total = 0;
+  return (bytes) => {
+    total += bytes;
+    if (total > maxBytes)
+      throw new HostError('limit_exceeded', `${subject} cannot be larger than ${formatBytes(maxBytes)}.`);
+  };
+}
+
+/** Reads a whole file, giving up on a silent server. */
+export async function download({
+  url,
+  subject,
+  sendsCookies = false,
+  admit,
+  signal: outer,
+  countBytes,
+}: Download): Promise<{ bytes: Bytes; mimeType: string }> {
+  const controller = new AbortController();
+  const signal = AbortSignal.any(outer ? [controller.signal, outer] : [controller.signal]);
+  let timer: number | undefined;
+  const restartClock = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => controller.abort(new Error(`the server was silent for ${silenceMs / 1000} s`)), silenceMs);
+  };
+
+  async function send(address: URL): Promise<HttpResponse> {
+    if (!admit)
+      return fromResponse(
+        address,
+        await fetch(address, { signal, credentials: sendsCookies ? 'include' : 'omit', cache: 'no-cache' }),
+      );
+    return fetchHops({ url: address, method: 'GET', headers: [], sendsCookies, redirect: 'follow', signal }, (hop) => {
+      clearTimeout(timer);
+      return admit(hop).finally(restartClock);
+    });
+  }
+
+  try {
+    restartClock();
+    if (!/^(https?|data):/i.test(url)) throw new Error('it is not an http or https address');
+    const response = await send(new URL(url));
+    if (response.status >= 300) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+
+    const chunks: Bytes[] = [];
+    for await (const chunk of response.body ?? []) {
+      restartClock();
+      countBytes(chunk.length);
+      chunks.push(chunk);
+    }
+    return {
+      bytes: new Uint8Array(await new Blob(chunks).arrayBuffer()),
+      mimeType: headerOf(response, 'content-type') ?? '',
+    };
+  } catch (error) {
+    throw error instanceof HostError
+      ? error
+      : new HostError('download_failed', `${subject} could not be downloaded: ${messageOf(error)}.`);
+  } finally {
+    clearTimeout(timer);
+    controller.abort();
+  }
+}

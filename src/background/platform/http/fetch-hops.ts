@@ -1,0 +1,129 @@
+import type { Bytes } from '../../../core/digest.ts';
+import { type HeaderChange, withHeaderRule } from './header-rules.ts';
+import { withRawHead } from './raw-heads.ts';
+
+export type Header = [name: string, value: string];
+
+export interface HttpRequest {
+  url: URL;
+  method: string;
+  headers: Header[];
+  body?: Blob;
+  sendsCookies: boolean;
+  extraCookie?: string;
+  redirect: 'follow' | 'manual' | 'error';
+  signal: AbortSignal;
+}
+
+export interface HttpResponse {
+  url: string;
+  status: number;
+  statusText: string;
+  /** With names in lower case. */
+  headers: Header[];
+  body: ReadableStream<Bytes> | null;
+}
+
+export type Admit = (url: URL) => Promise<void>;
+
+const maxRedirects = 20;
+/** The browser may report a response's head after `fetch` has resolved, and for a few hosts never. */
+const headWaitMs = { redirect: 5000, final: 500 };
+
+export function headerOf({ headers }: { headers: Header[] }, name: string): string | undefined {
+  return headers.find(([key]) => key.toLowerCase() === name)?.[1];
+}
+
+/** Fetches one redirect at a time, so that `admit` can refuse each address before anything is sent to it. */
+export async function fetchHops(first: HttpRequest, admit: Admit): Promise<HttpResponse> {
+  if (first.url.protocol === 'data:') return fromResponse(first.url, await fetch(first.url));
+  let request = first;
+  for (let hop = 0; hop <= maxRedirects; hop++) {
+    if (!/^https?:$/.test(request.url.protocol)) throw new Error(`${request.url.protocol} addresses are not allowed`);
+    await admit(request.url);
+    const { response, location } = await fetchOneHop(request);
+    if (!location || request.redirect === 'manual') return response;
+    if (request.redirect === 'error') throw new Error('it redirects');
+    request = followRedirect(request, response.status, new URL(location, request.url));
+  }
+  throw new Error('it redirects too often');
+}
+
+/** As the Fetch standard does, but the script's other headers go along. */
+function followRedirect(request: HttpRequest, status: number, url: URL): HttpRequest {
+  const { method } = request;
+  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+  const isDropped = ([name]: Header): boolean =>
+    (becomesGet && /^content-/i.test(name)) ||
+    (url.origin !== request.url.origin && /^(authorization|host)$/i.test(name));
+  return {
+    ...request,
+    url,
+    headers: request.headers.filter((header) => !isDropped(header)),
+    ...(becomesGet && { method: 'GET', body: undefined }),
+  };
+}
+
+/** A unique fragment marks the request, so that a header rule and a listener can tell it from its twins. */
+function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; location?: string }> {
+  const { url, method, headers, body, signal } = request;
+  const fragment = `#${crypto.randomUUID()}`;
+  // Without no-store, requests to one URL queue behind the HTTP cache's lock.
+  const init = {
+    method,
+    headers,
+    body,
+    signal,
+    redirect: 'manual',
+    cache: 'no-store',
+    credentials: request.sendsCookies ? 'include' : 'omit',
+  } as const;
+  const marked = new Request(new URL(fragment, url), init);
+
+  return withRawHead(marked.url, async (rawHead) => {
+    const fetched = await withHeaderRule(fragment, forbiddenHeaders(request, marked.headers), () => fetch(marked));
+    const isRedirect = fetched.type === 'opaqueredirect';
+    const head = await Promise.race([
+      rawHead,
+      new Promise<undefined>((done) => setTimeout(done, headWaitMs[isRedirect ? 'redirect' : 'final'])),
+    ]);
+    const rawHeaders = (head?.responseHeaders ?? []).map(({ name, value = '' }): Header => [name.toLowerCase(), value]);
+
+    const response = fromResponse(url, fetched);
+    if (!isRedirect)
+      return {
+        response: {
+          ...response,
+          headers: [...response.headers, ...rawHeaders.filter(([name]) => name === 'set-cookie')],
+        },
+      };
+    if (!head) throw new Error('it redirects without saying where');
+    const statusText = head.statusLine.split(' ').slice(2).join(' ');
+    const location = head.redirectUrl ?? headerOf({ headers: rawHeaders }, 'location');
+    return { response: { ...response, status: head.statusCode, statusText, headers: rawHeaders }, location };
+  });
+}
+
+function forbiddenHeaders({ method, headers, extraCookie }: HttpRequest, accepted: Headers): HeaderChange[] {
+  const changes = new Map<string, HeaderChange>();
+  // The browser would name the extension, which many servers refuse.
+  if (method !== 'GET' && method !== 'HEAD') changes.set('origin', { header: 'origin', operation: 'remove' });
+  for (const [name, value] of headers) {
+    const header = name.toLowerCase();
+    if (header === 'content-length' || (accepted.has(header) && header !== 'user-agent')) continue;
+    changes.set(header, value === '' ? { header, operation: 'remove' } : { header, operation: 'set', value });
+  }
+  if (extraCookie) {
+    const given = changes.get('cookie')?.value;
+    changes.set('cookie', {
+      header: 'cookie',
+      operation: given ? 'set' : 'append',
+      value: given ? `${given}; ${extraCookie}` : extraCookie,
+    });
+  }
+  return [...changes.values()];
+}
+
+export function fromResponse(url: URL, { status, statusText, headers, body }: Response): HttpResponse {
+  return { url: url.href, status, statusText, headers: [...headers], body };
+}

@@ -1,0 +1,31 @@
+import browser from 'webextension-polyfill';
+
+export type HeaderChange = chrome.declarativeNetRequest.ModifyHeaderInfo;
+
+const { declarativeNetRequest } = browser;
+let lastRuleId = 0;
+let cleared: Promise<void> | undefined;
+
+/** Rules of a service worker that was stopped in mid-request. */
+async function clearLeftovers(): Promise<void> {
+  const rules = await declarativeNetRequest.getSessionRules();
+  await declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });
+}
+
+/** Sets headers that `fetch` may not, for the one request of ours whose address ends in `fragment`. */
+export async function withHeaderRule<T>(
+  fragment: string,
+  requestHeaders: HeaderChange[],
+  send: () => Promise<T>,
+): Promise<T> {
+  if (requestHeaders.length === 0) return send();
+  cleared ??= clearLeftovers();
+  await cleared;
+  const id = ++lastRuleId;
+  await declarativeNetRequest.updateSessionRules({
+    addRules: [
+      { id, condition: { urlFilter: `${fragment}|`, tabIds: [-1] }, action: { type: 'modifyHeaders', requestHeaders } },
+    ],
+  });
+  return send().finally(() => void declarativeNetRequest.updateSessionRules({ removeRuleIds: [id] }));
+}

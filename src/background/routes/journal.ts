@@ -1,0 +1,29 @@
+import browser from 'webextension-polyfill';
+import type { Dispatch } from '../../core/api/contract.ts';
+import * as z from '../../core/zod.ts';
+import type { ScriptCall } from '../host/script-call.ts';
+import type { Services } from '../host/services.ts';
+import { toCaller } from './to-caller.ts';
+
+const entrySchema = z.object({ url: z.string(), writes: z.array(z.object({ token: z.string(), input: z.unknown() })) });
+
+/** Takes the writes that pages left in the journal through the gate, as if they had come by port. */
+export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<ScriptCall>): Promise<void> {
+  const entries = await browser.storage.local.get(null);
+  const keys = Object.keys(entries).sort();
+  const { signal } = new AbortController();
+  const exchange = { progress(): void {}, signal: () => signal };
+
+  const outcomes: Promise<unknown>[] = [];
+  for (const { url, writes } of keys.flatMap((key) => entrySchema.safeParse(entries[key]).data ?? [])) {
+    for (const { token, input } of writes) {
+      const script = await scriptsByToken.get(token);
+      const write = async (): Promise<unknown> =>
+        script &&
+        gate('values.write', input, { script, exchange, caller: toCaller(script, { url }, { signal, send() {} }) });
+      outcomes.push(write().catch(console.error));
+    }
+  }
+  await Promise.all(outcomes);
+  if (keys.length > 0) await browser.storage.local.remove(keys);
+}

@@ -1,0 +1,32 @@
+import { HostError } from '../../core/errors.ts';
+import { mayConnect } from '../../core/userscript/connect.ts';
+import { effective } from '../../core/userscript/effective.ts';
+import { fitsRules } from '../../core/userscript/url-rules.ts';
+import type { Caller } from '../features/caller.ts';
+import type { UserscriptRow } from '../store/database.ts';
+import type { Connection } from './serve-port.ts';
+
+/** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
+export function toCaller(
+  script: UserscriptRow,
+  { url: pageUrl = '', tab, documentId = '' }: chrome.runtime.MessageSender,
+  { signal, send }: Connection,
+): Caller {
+  const { id, token, enabled, metadata } = script;
+  const { rules, connects } = effective(script);
+  if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
+  if (!URL.canParse(pageUrl) || !fitsRules(rules, pageUrl)) {
+    throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
+  }
+  return {
+    kind: 'userscript',
+    id,
+    name: metadata.name,
+    grants: new Set(metadata.grants),
+    address: { tabId: tab?.id ?? -1, documentId, token },
+    pageUrl,
+    mayConnect: (hostname) => mayConnect(connects, pageUrl, hostname),
+    signal,
+    log: (line) => send({ type: 'log', line }),
+  };
+}

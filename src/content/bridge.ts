@@ -1,0 +1,39 @@
+import type { WireError } from '../core/errors.ts';
+import type { MenuCommand, ScriptEvent } from '../core/protocol/document.ts';
+import type { Announcement } from '../core/userscript/launch.ts';
+import type { ValueChanges } from '../core/userscript/model.ts';
+
+/**
+ * Each world that runs scripts has a runtime, and each document one relay, in a world of its own, which
+ * alone can reach the service worker. At document start a runtime hands the relay a detached element,
+ * under an event name that is the installation's secret. From then on they dispatch events on that
+ * element's shadow root: nothing else holds it, and events in a shadow tree never show in `window.event`.
+ *
+ * The events are synchronous, so that a write has left before the page unloads. The relay calls
+ * `preventDefault` to say yes.
+ */
+export const toRelay = 'r';
+export const toRuntime = 's';
+
+export type ToRelay =
+  | { type: 'announce'; script: Announcement }
+  /** Its values have come. */
+  | { type: 'ready'; token: string; canRun: boolean }
+  | { type: 'call'; id: number; token: string; name: string; input: unknown }
+  | { type: 'cancel'; id: number }
+  | { type: 'menu'; token: string; key: string; command: MenuCommand | null }
+  /** The root has two children: a new element, and a marker that is about to be moved to its place. */
+  | { type: 'hold-element' }
+  | { type: 'place-element'; attributes: [string, string][] };
+
+export type LocalEvent =
+  | { type: 'values-echo'; version: number; changes: ValueChanges }
+  | { type: 'run' }
+  | { type: 'resume' }
+  | { type: 'url-change'; url: string };
+
+export type ToRuntime =
+  | { type: 'value'; id: number; value: unknown }
+  | { type: 'progress'; id: number; progress: unknown }
+  | { type: 'error'; id: number; error: WireError }
+  | { type: 'event'; token: string; event: ScriptEvent | LocalEvent };

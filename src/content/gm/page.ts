@@ -1,0 +1,79 @@
+import {
+  appendChild,
+  apply,
+  createElement,
+  each,
+  invoke,
+  keys,
+  OwnError,
+  ownCopy,
+  push,
+  removeChild,
+  toText,
+  writeLog,
+} from '../runtime/natives.ts';
+import type { Script } from '../runtime/script.ts';
+import { both, type Facade, logFailure } from './facade.ts';
+
+type Attributes = Record<string, unknown>;
+type ClipboardType = string | { type?: string; mimetype?: string };
+
+/** Elements, resources, the log and the clipboard. */
+export function pageFacade({ channel, launch, call, request }: Script): Facade {
+  /** The relay fills and inserts the element, which frees it from the page's CSP. */
+  function addElementTo(parent: Node, tag: string, attributes: Attributes = {}): Element {
+    const pairs: [string, string][] = [];
+    each(keys(attributes), (name) => push(pairs, [name, toText(attributes[name])]));
+    const element = appendChild<Element>(channel.root, createElement(tag));
+    const marker = appendChild<Element>(channel.root, createElement('template'));
+    channel.send({ type: 'hold-element' });
+    // Whatever stayed in the root would lead a script, or the page, to the bridge.
+    removeChild(channel.root, element);
+    removeChild(channel.root, marker);
+    appendChild(parent, marker);
+    if (!channel.send({ type: 'place-element', attributes: pairs }))
+      throw new OwnError(`The <${tag}> element cannot be added.`);
+    return element;
+  }
+
+  function addElement(first: Node | string, second?: string | Attributes, third?: Attributes): Element {
+    if (typeof first !== 'string') return addElementTo(first, second as string, third);
+    const isForHead = first === 'script' || first === 'style' || first === 'link' || first === 'meta';
+    return addElementTo(
+      (isForHead ? document.head : document.body) ?? document.documentElement,
+      first,
+      second as Attributes,
+    );
+  }
+
+  function resource(name: string, form: 'text' | 'url'): string | null {
+    let found: string | null = null;
+    each(launch.resources, (entry) => {
+      if (entry.name === name) found = entry[form];
+    });
+    return found;
+  }
+
+  function toClipboard(data: unknown, kind: ClipboardType = 'text'): { text: string; mimeType: string } {
+    const { type = 'text', mimetype } = typeof kind === 'string' ? { type: kind, mimetype: undefined } : ownCopy(kind);
+    const short = type === 'html' ? 'text/html' : type;
+    return { text: toText(data), mimeType: mimetype ?? (short === 'text' ? 'text/plain' : short) };
+  }
+
+  return {
+    GM_addElement: both('addElement', addElement),
+    GM_addStyle: both('addStyle', (css: string) => addElement('style', { textContent: css })),
+    GM_getResourceText: both('getResourceText', (name: string) => resource(name, 'text')),
+    GM_getResourceURL: both('getResourceUrl', (name: string) => resource(name, 'url')),
+    GM_log: both('log', (...values: unknown[]) => apply(writeLog, undefined, values)),
+    GM_setClipboard: {
+      name: 'setClipboard',
+      plain: (data: unknown, kind?: ClipboardType, onDone?: unknown) =>
+        void call('clipboard.write', toClipboard(data, kind), {
+          ...logFailure('GM_setClipboard'),
+          onValue: () => invoke(onDone),
+        }),
+      promised: (data: unknown, kind?: ClipboardType) => request('clipboard.write', toClipboard(data, kind)),
+    },
+  };
+}

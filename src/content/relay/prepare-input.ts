@@ -1,0 +1,57 @@
+import type { RequestInput } from '../../core/api/request-apis.ts';
+import { assertSendable } from '../../core/sendable.ts';
+import { assertPackageSize, type PackageParts } from '../../core/skill/package-files.ts';
+
+/**
+ * Does for a call what needs the document, with built-ins that the page cannot have patched. Sizes are
+ * checked here too, as a port refuses a huge message without naming our limit.
+ */
+export function prepareInput(name: string, input: unknown): unknown {
+  switch (name) {
+    case 'skills.install': {
+      const { skillMd, scripts, references } = input as PackageParts;
+      const texts = [
+        skillMd,
+        ...Array.from(scripts, (script) => script?.code),
+        ...Array.from(references, (file) => file?.content),
+      ];
+      assertPackageSize(texts.map((text) => text?.length ?? 0));
+      return input;
+    }
+    case 'skills.call':
+      assertSendable((input as { params: unknown }).params, 'Parameters');
+      return input;
+    case 'values.write':
+      assertSendable(input, 'A value');
+      return input;
+    case 'tabs.open':
+      return withFullUrl(input as { url: string });
+    case 'requests.send':
+      return prepareRequest(input as RequestInput);
+    case 'requests.download':
+      return prepareDownload(input as { source: Blob | RequestInput });
+    default:
+      return input;
+  }
+}
+
+function withFullUrl<T extends { url: string }>(input: T): T {
+  return { ...input, url: URL.parse(input.url, document.baseURI)?.href ?? input.url };
+}
+
+/** A Blob travels by reference, so a binary body may be of any size. */
+function prepareRequest(request: RequestInput): RequestInput {
+  const body: unknown = request.body;
+  const isBytes = body instanceof ArrayBuffer || ArrayBuffer.isView(body);
+  return { ...withFullUrl(request), body: isBytes ? new Blob([body as BlobPart]) : request.body };
+}
+
+/** Only the document that made a `blob:` address can read it. */
+async function prepareDownload(input: { source: Blob | RequestInput }): Promise<object> {
+  const { source } = input;
+  if (source instanceof Blob) return input;
+  return {
+    ...input,
+    source: source.url.startsWith('blob:') ? await (await fetch(source.url)).blob() : prepareRequest(source),
+  };
+}

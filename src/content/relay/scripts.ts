@@ -1,0 +1,80 @@
+import type { Description, MenuCommand, ScriptEvent, ToDocument } from '../../core/protocol/document.ts';
+import type { Announcement } from '../../core/userscript/launch.ts';
+import type { LocalEvent } from '../bridge.ts';
+import { Schedule } from './schedule.ts';
+
+interface Script {
+  notify(event: ScriptEvent | LocalEvent): void;
+  commands: Map<string, MenuCommand>;
+}
+
+/** Lets the page load before the service worker is asked for anything that can wait. */
+const reportDelayMs = 50;
+
+/** The scripts of this document, whichever world they are in. */
+export class Scripts {
+  readonly #byToken = new Map<string, Script>();
+  readonly #schedule = new Schedule((token) => this.#byToken.get(token)?.notify({ type: 'run' }));
+  readonly #writer: string;
+  readonly #report: (token: string) => void;
+  #reportTimer: number | undefined;
+
+  /** `writer` marks this document's value writes. */
+  constructor(writer: string, report: (token: string) => void) {
+    this.#writer = writer;
+    this.#report = report;
+    let url = location.href;
+    navigation.addEventListener('currententrychange', () => {
+      if (url === location.href) return;
+      url = location.href;
+      this.#notifyAll({ type: 'url-change', url });
+    });
+    document.addEventListener('prerenderingchange', () => this.#reportSoon());
+  }
+
+  /** Refuses a script that is here already: its old and new registration overlap for a moment. */
+  add(announcement: Announcement, notify: Script['notify']): boolean {
+    if (this.#byToken.has(announcement.token)) return false;
+    this.#byToken.set(announcement.token, { notify, commands: new Map() });
+    this.#schedule.add(announcement);
+    this.#reportSoon();
+    return true;
+  }
+
+  setReady(token: string, canRun: boolean): void {
+    this.#schedule.setReady(token, canRun);
+  }
+
+  setCommand(token: string, key: string, command: MenuCommand | null): void {
+    const commands = this.#byToken.get(token)?.commands;
+    if (command) commands?.set(key, command);
+    else commands?.delete(key);
+  }
+
+  receive(message: ToDocument): Description | undefined {
+    if (message.type === 'event') {
+      const { token, event } = message;
+      const isEcho = event.type === 'values' && event.writer === this.#writer;
+      return void this.#byToken.get(token)?.notify(isEcho ? { ...event, type: 'values-echo' } : event);
+    }
+    if ('prerendering' in document && document.prerendering) return [];
+    return Array.from(this.#byToken, ([token, { commands }]) => ({ token, commands: [...commands.values()] }));
+  }
+
+  /** The page is back from the back/forward cache, and has missed what happened meanwhile. */
+  resume(): void {
+    this.#notifyAll({ type: 'resume' });
+    this.#reportSoon();
+  }
+
+  #notifyAll(event: LocalEvent): void {
+    for (const { notify } of this.#byToken.values()) notify(event);
+  }
+
+  #reportSoon(): void {
+    this.#reportTimer ??= setTimeout(() => {
+      this.#reportTimer = undefined;
+      for (const token of this.#byToken.keys().take(1)) this.#report(token);
+    }, reportDelayMs);
+  }
+}

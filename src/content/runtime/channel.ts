@@ -1,0 +1,107 @@
+import type { ScriptApis } from '../../core/api/script-apis.ts';
+import type { WireError } from '../../core/errors.ts';
+import type * as z from '../../core/zod.ts';
+import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
+import {
+  addListener,
+  attachShadow,
+  bare,
+  createElement,
+  detailOf,
+  dispatch,
+  OwnError,
+  put,
+  SafeCustomEvent,
+  SafeMouseEvent,
+  table,
+} from './natives.ts';
+
+export type Input<Name extends keyof ScriptApis> = Name extends 'values.write'
+  ? Omit<z.input<ScriptApis[Name]['input']>, 'writer' | 'sequence'>
+  : z.input<ScriptApis[Name]['input']>;
+export type ScriptError = Error & Pick<WireError, 'code'>;
+
+export interface Outcome<Name extends keyof ScriptApis> {
+  onValue(value: z.output<ScriptApis[Name]['output']>): void;
+  onError(error: ScriptError): void;
+  onProgress?(progress: unknown): void;
+}
+
+export interface Channel {
+  root: ShadowRoot;
+  /** Gives the relay's yes or no. */
+  send(message: ToRelay): boolean;
+  /** Gives a function that cancels the call, after which nothing more is heard of it. */
+  call<Name extends keyof ScriptApis>(
+    token: string,
+    name: Name,
+    input: Input<Name>,
+    outcome: Outcome<Name>,
+  ): () => void;
+}
+
+/** The runtime's end of the bridge. */
+export function openChannel(
+  handshake: string,
+  onEvent: (message: Extract<ToRuntime, { type: 'event' }>) => void,
+): Channel {
+  const host = createElement('div');
+  const root = attachShadow<ShadowRoot>(host, bare({ mode: 'open' }));
+  const pending = table<Outcome<keyof ScriptApis>>();
+  let lastId = 0;
+
+  addListener(root, toRuntime, (event: Event) => {
+    const message = detailOf<ToRuntime>(event);
+    if (message.type === 'event') {
+      onEvent(message);
+      return;
+    }
+    const outcome = pending[message.id];
+    if (message.type === 'progress') {
+      outcome?.onProgress?.(message.progress);
+      return;
+    }
+    delete pending[message.id];
+    if (message.type === 'value') outcome?.onValue(message.value);
+    else outcome?.onError(toError(message.error));
+  });
+  dispatch(window, new SafeMouseEvent(handshake, bare({ relatedTarget: host })));
+
+  const send = (detail: ToRelay): boolean =>
+    !dispatch<boolean>(root, new SafeCustomEvent(toRelay, bare({ detail, cancelable: true })));
+
+  return {
+    root,
+    send,
+    call(token, name, input, outcome): () => void {
+      const id = ++lastId;
+      pending[id] = bare(outcome) as Outcome<keyof ScriptApis>;
+      if (!send({ type: 'call', id, token, name, input })) {
+        delete pending[id];
+        outcome.onError(
+          toError({
+            code: 'unsendable',
+            message: `The arguments of ${name} cannot be sent: they hold something that cannot be copied, such as a function.`,
+          }),
+        );
+      }
+      return () => {
+        delete pending[id];
+        send({ type: 'cancel', id });
+      };
+    },
+  };
+}
+
+function toError(wire: WireError): ScriptError {
+  const { code, message, thrown } = bare(wire);
+  const error = new OwnError(message) as ScriptError;
+  put(error, 'code', code);
+  // What scripts written for ScriptCat look for.
+  if (code === 'timeout') put(error, 'errorCode', 'tool_timeout');
+  if (thrown) {
+    put(error, 'name', thrown.name);
+    put(error, 'stack', thrown.stack);
+  }
+  return error;
+}

@@ -1,0 +1,102 @@
+/**
+ * The runtime shares a world with the page, which can patch every built-in and put getters and setters on
+ * every prototype. So code in runtime/ and gm/ keeps to these rules:
+ *
+ * - It calls only built-ins that were captured here, before the page's first script.
+ * - It uses no iterators (`for…of`, array spread or destructuring), and no promises between its own parts.
+ * - It keeps tables in objects without a prototype, and reads only properties that it knows to be there.
+ */
+
+type Realm = Window & typeof globalThis;
+type Uncurried = <Result>(self: unknown, ...args: unknown[]) => Result;
+
+export const pageWindow: Realm = window;
+
+/** The frame from clean-realm.ts, if there is one. No script can get between us and an indexed frame. */
+function findRealm(): Realm {
+  try {
+    const frame = window[0] as Realm | undefined;
+    return frame?.Reflect ? frame : window;
+  } catch {
+    // In a sandboxed document the frame has another origin. Nobody can have tampered with such a window.
+    return window;
+  }
+}
+
+const realm = findRealm();
+
+export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf, ownKeys } =
+  realm.Reflect;
+export const { keys, hasOwn } = realm.Object;
+export const { isArray } = realm.Array;
+export const { parse: parseForeign, stringify: stringifyPrimitive } = realm.JSON;
+export const { CustomEvent: SafeCustomEvent, MouseEvent: SafeMouseEvent, Proxy: SafeProxy, String: toText } = realm;
+export const isRealmForeign = realm !== window;
+
+const method = (holder: object, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
+  const native = (getOwnPropertyDescriptor(holder, name) as Record<string, () => never>)[part] as () => never;
+  return (self, ...args) => apply(native, self, args);
+};
+
+export const addListener = method(realm.EventTarget.prototype, 'addEventListener');
+export const removeListener = method(realm.EventTarget.prototype, 'removeEventListener');
+export const dispatch = method(realm.EventTarget.prototype, 'dispatchEvent');
+export const detailOf = method(realm.CustomEvent.prototype, 'detail', 'get');
+export const attachShadow = method(realm.Element.prototype, 'attachShadow');
+export const appendChild = method(realm.Node.prototype, 'appendChild');
+export const removeChild = method(realm.Node.prototype, 'removeChild');
+export const forEachField = method(realm.FormData.prototype, 'forEach');
+export const paramsToText = method(realm.URLSearchParams.prototype, 'toString');
+const objectToText = method(realm.Object.prototype, 'toString');
+const createElementNS = method(realm.Document.prototype, 'createElementNS');
+
+export const createElement = (tag: string): HTMLElement =>
+  createElementNS(document, 'http://www.w3.org/1999/xhtml', tag);
+export const isA = (value: unknown, type: string): boolean => objectToText(value) === `[object ${type}]`;
+
+/** These must belong to the script's own realm. They see nothing that is not the script's already. */
+export const { Promise: OwnPromise, Error: OwnError, reportError, setTimeout: startTimer } = window;
+export const ownThen = OwnPromise.prototype.then;
+export const { log: writeLog } = window.console;
+
+if (isRealmForeign) {
+  const frame = method(realm, 'frameElement', 'get')<Element>(realm);
+  method(realm.Element.prototype, 'remove')(frame);
+}
+
+export type Table<Value> = Record<string | number, Value | undefined>;
+
+export const table = <Value>(): Table<Value> => ({ __proto__: null }) as unknown as Table<Value>;
+
+/** The same object, no longer looking into `Object.prototype` for what it lacks. */
+export function bare<T extends object>(value: T): T {
+  setPrototypeOf(value, null);
+  return value;
+}
+
+/** Assigns without running a setter of the page's. */
+export function put(target: object, key: PropertyKey, value: unknown): void {
+  defineProperty(target, key, bare({ value, writable: true, enumerable: true, configurable: true }));
+}
+
+export function push<T>(list: T[], item: T): void {
+  put(list, list.length, item);
+}
+
+export function each<T>(list: readonly T[], visit: (item: T) => void): void {
+  for (let index = 0; index < list.length; index++) visit(list[index] as T);
+}
+
+/** A script's options, of which only its own properties are read. */
+export function ownCopy<T extends object>(value: T | null | undefined): Partial<T> {
+  return bare({ ...value }) as Partial<T>;
+}
+
+/** Calls a script's callback, if it gave one. A throw is reported, and stops nothing of ours. */
+export function invoke(callback: unknown, ...args: unknown[]): void {
+  try {
+    if (typeof callback === 'function') apply(callback, undefined, args);
+  } catch (error) {
+    apply(reportError, window, [error]);
+  }
+}

@@ -1,0 +1,36 @@
+import type { ScriptApis } from '../../core/api/script-apis.ts';
+import type { ScriptEvent } from '../../core/protocol/document.ts';
+import type { Launch } from '../../core/userscript/launch.ts';
+import type { LocalEvent } from '../bridge.ts';
+import type { Channel, Input, Outcome } from './channel.ts';
+import { table } from './natives.ts';
+import { promise } from './promise.ts';
+
+export type AnyEvent = ScriptEvent | LocalEvent;
+
+/** One userscript in this document, as the facades in gm/ see it. */
+export interface Script {
+  launch: Launch;
+  channel: Channel;
+  call<Name extends keyof ScriptApis>(name: Name, input: Input<Name>, outcome: Outcome<Name>): () => void;
+  /** A call whose result goes straight to the script. */
+  request<Name extends keyof ScriptApis>(name: Name, input: Input<Name>): Promise<unknown>;
+  /** Each type of event has one listener. */
+  on<Type extends AnyEvent['type']>(type: Type, listener: (event: Extract<AnyEvent, { type: Type }>) => void): void;
+  notify(event: AnyEvent): void;
+}
+
+export function createScript(launch: Launch, channel: Channel): Script {
+  const { token } = launch.announcement;
+  const listeners = table<(event: never) => void>();
+  return {
+    launch,
+    channel,
+    call: (name, input, outcome) => channel.call(token, name, input, outcome),
+    request: (name, input) => promise((onValue, onError) => channel.call(token, name, input, { onValue, onError })),
+    on(type, listener): void {
+      listeners[type] = listener;
+    },
+    notify: (event) => listeners[event.type]?.(event as never),
+  };
+}

@@ -1,0 +1,98 @@
+import * as z from '../zod.ts';
+
+const done = z.void();
+/** Chosen by the script, to tell its tabs and notifications apart in later events. */
+const withHandle = z.object({ handle: z.string() });
+
+const cookieKey = z.object({
+  url: z.string().optional(),
+  name: z.string().optional(),
+  domain: z.string().optional(),
+  path: z.string().optional(),
+  partitionKey: z.object({ topLevelSite: z.string().optional() }).optional(),
+});
+
+export const browserApis = {
+  'tabs.open': {
+    grants: ['GM_openInTab'],
+    summary: 'Open an address in a new tab.',
+    input: withHandle.extend({ url: z.url(), active: z.boolean(), insert: z.boolean(), pinned: z.boolean() }),
+    output: done,
+  },
+  'tabs.closeOpened': {
+    grants: ['GM_openInTab'],
+    summary: 'Close a tab that the script opened.',
+    input: withHandle,
+    output: done,
+  },
+  'tabs.closeOwn': { grants: ['window.close'], summary: 'Close the script’s tab.', input: z.undefined(), output: done },
+  'tabs.focusOwn': {
+    grants: ['window.focus'],
+    summary: 'Bring the script’s tab to the front.',
+    input: z.undefined(),
+    output: done,
+  },
+  'tabs.getData': {
+    grants: ['GM_getTab'],
+    summary: 'The JSON that the script saved for its tab.',
+    input: z.undefined(),
+    output: z.string(),
+  },
+  'tabs.saveData': {
+    grants: ['GM_saveTab'],
+    summary: 'Keep JSON for as long as the tab is open.',
+    input: z.string(),
+    output: done,
+  },
+  'tabs.getAllData': {
+    grants: ['GM_getTabs'],
+    summary: 'What the script saved, by tab id, as JSON.',
+    input: z.undefined(),
+    output: z.string(),
+  },
+
+  'notifications.show': {
+    grants: ['GM_notification'],
+    summary: 'Show a notification, in place of any with the same handle.',
+    input: withHandle.extend({ title: z.string(), text: z.string(), image: z.string(), silent: z.boolean() }),
+    output: done,
+  },
+  'notifications.clear': {
+    grants: ['GM_notification'],
+    summary: 'Take a notification away.',
+    input: withHandle,
+    output: done,
+  },
+
+  'clipboard.write': {
+    grants: ['GM_setClipboard'],
+    summary: 'Replace what is on the clipboard.',
+    input: z.object({ text: z.string(), mimeType: z.string() }),
+    output: done,
+  },
+
+  'cookies.list': {
+    grants: ['GM_cookie'],
+    summary: 'List the cookies of an address or domain.',
+    input: cookieKey,
+    output: z.array(z.unknown()),
+  },
+  'cookies.set': {
+    grants: ['GM_cookie'],
+    summary: 'Set a cookie.',
+    input: cookieKey.extend({
+      value: z.string().optional(),
+      secure: z.boolean().optional(),
+      httpOnly: z.boolean().optional(),
+      expirationDate: z.number().optional(),
+      sameSite: z.enum(['no_restriction', 'lax', 'strict', 'unspecified']).optional(),
+    }),
+    output: done,
+  },
+  'cookies.delete': {
+    grants: ['GM_cookie'],
+    summary: 'Delete a cookie.',
+    input: cookieKey.extend({ name: z.string() }),
+    output: done,
+  },
+} as const;

@@ -1,0 +1,61 @@
+import * as z from '../zod.ts';
+
+const blob = z.instanceof(Blob);
+
+export const requestSchema = z.object({
+  url: z.string(),
+  method: z.string(),
+  headers: z.array(z.tuple([z.string(), z.string()])),
+  body: z
+    .union([
+      z.string(),
+      blob,
+      z.object({ query: z.string() }),
+      z.object({ form: z.array(z.tuple([z.string(), z.union([z.string(), blob])])) }),
+    ])
+    .optional(),
+  /** The body is text whose characters are its bytes. */
+  isBinary: z.boolean(),
+  isAnonymous: z.boolean(),
+  /** Sent beside the browser's cookies, where a Cookie header replaces them. */
+  extraCookie: z.string().optional(),
+  credentials: z.object({ user: z.string(), password: z.string() }).optional(),
+  redirect: z.enum(['follow', 'manual', 'error']),
+  timeoutMs: z.number(),
+  mimeType: z.string().optional(),
+});
+
+export type RequestInput = z.infer<typeof requestSchema>;
+
+/** Every field is always there: reading a missing one would reach the page's `Object.prototype`. */
+export type RequestProgress =
+  | {
+      type: 'head';
+      status: number;
+      statusText: string;
+      finalUrl: string;
+      headers: string;
+      mimeType: string;
+      total: number;
+    }
+  | { type: 'body'; loaded: number; chunk: string | Uint8Array | null };
+
+export const requestApis = {
+  'requests.send': {
+    grants: ['GM_xmlhttpRequest'],
+    summary: 'Send an HTTP request without CORS. Text and streams arrive as progress, other bodies as the result.',
+    input: requestSchema.extend({ bodyAs: z.enum(['text', 'stream', 'blob', 'arraybuffer']) }),
+    output: blob.nullable(),
+  },
+  'requests.download': {
+    grants: ['GM_download'],
+    summary: 'Save a response or a Blob in the downloads folder.',
+    input: z.object({
+      source: z.union([blob, requestSchema]),
+      name: z.string(),
+      saveAs: z.boolean(),
+      conflictAction: z.enum(['uniquify', 'overwrite', 'prompt']),
+    }),
+    output: z.void(),
+  },
+} as const;

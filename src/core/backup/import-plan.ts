@@ -1,0 +1,140 @@
+import type { Bytes } from '../digest.ts';
+import { HostError, messageOf } from '../errors.ts';
+import type { Preferences } from '../preferences.ts';
+import { defaultSettings } from '../userscript/effective.ts';
+import { parseUserscript } from '../userscript/metadata.ts';
+import type { UserscriptMetadata, ValueEntries } from '../userscript/model.ts';
+import * as z from '../zod.ts';
+import type { ImportedSkill, ImportedUserscript } from './model.ts';
+
+export type PlanItem =
+  | { kind: 'userscript'; label: string; metadata: UserscriptMetadata; data: ImportedUserscript; note?: string }
+  | { kind: 'skill'; label: string; data: ImportedSkill }
+  | { kind: 'unreadable'; label: string; reason: string };
+
+/** What a backup holds, in the order in which to store it. */
+export interface ImportPlan {
+  source: 'Skillmonkey' | 'Tampermonkey' | 'Violentmonkey' | 'ScriptCat';
+  items: PlanItem[];
+  preferences?: Preferences;
+}
+
+/** What another manager's backup says of one script. */
+export interface ForeignScript
+  extends Partial<Pick<ImportedUserscript, 'enabled' | 'settings' | 'installUrl' | 'values'>> {
+  position?: number;
+  assets?: ImportedUserscript['versions'][number]['assets'];
+}
+
+export interface ForeignSource {
+  label: string;
+  readCode(): string;
+  readDetails(metadata: UserscriptMetadata): ForeignScript;
+}
+
+export const decode = (bytes: Bytes): string => new TextDecoder().decode(bytes);
+
+/** Other managers leave fields out, or put null or 0 and 1 in them, so nothing optional may refuse a script. */
+export const lenient = {
+  texts: z.array(z.string()).catch([]),
+  text: z.string().catch(''),
+  flag: z
+    .union([z.boolean(), z.number().transform(Boolean)])
+    .optional()
+    .catch(undefined),
+  number: z.number().optional().catch(undefined),
+};
+
+export function readJson<T>(name: string, text: string, schema: z.ZodType<T>): T {
+  try {
+    const parsed = schema.safeParse(JSON.parse(text));
+    if (parsed.success) return parsed.data;
+    const [issue] = parsed.error.issues;
+    throw new Error(`"${issue?.path.join('.')}": ${issue?.message}`);
+  } catch (error) {
+    throw new HostError('invalid_file', `${name} is damaged: ${messageOf(error)}.`);
+  }
+}
+
+export function planForeign(sources: ForeignSource[]): PlanItem[] {
+  return sources
+    .map(planScript)
+    .sort((a, b) => a.position - b.position)
+    .map(({ item }) => item);
+}
+
+function planScript({ label, readCode, readDetails }: ForeignSource): { item: PlanItem; position: number } {
+  const last = Number.MAX_SAFE_INTEGER;
+  try {
+    const code = readCode();
+    const { metadata } = parseUserscript(label, code);
+    const { details, note } = readOrNote(() => readDetails(metadata));
+    const {
+      enabled = true,
+      settings = defaultSettings(),
+      installUrl = '',
+      values = [],
+      assets = [],
+      position = last,
+    } = details;
+    const now = Date.now();
+    const versions = [{ code: new Blob([code]), origin: 'import' as const, createdAt: now, assets }];
+    const data = {
+      id: '',
+      enabled,
+      settings,
+      installUrl,
+      values,
+      versions,
+      isEdited: false,
+      installtime: now,
+      updatetime: now,
+    };
+    return { item: { kind: 'userscript', label: metadata.name, metadata, data, note }, position };
+  } catch (error) {
+    return { item: { kind: 'unreadable', label, reason: messageOf(error) }, position: last };
+  }
+}
+
+/** Without its settings a script might run where the user had stopped it, so it comes switched off. */
+function readOrNote(read: () => ForeignScript): { details: ForeignScript; note?: string } {
+  try {
+    return { details: read() };
+  } catch (error) {
+    return {
+      details: { enabled: false },
+      note: `${messageOf(error)} The script comes switched off, without its settings and values.`,
+    };
+  }
+}
+
+/** All three managers store a value as a letter for its type, then text: `sHello`, `n42`, `btrue`, `o{"a":1}`. */
+export function readTypedValues(data: Record<string, unknown>): ValueEntries {
+  return Object.entries(data).flatMap(([key, stored]): ValueEntries => {
+    const value = typeof stored === 'string' ? readTypedValue(stored) : stored;
+    return value === undefined ? [] : [[key, JSON.stringify(value)]];
+  });
+}
+
+function readTypedValue(stored: string): unknown {
+  const text = stored.slice(1);
+  switch (stored[0]) {
+    case 's':
+      return text;
+    case 'n':
+      return Number(text);
+    case 'b':
+      return text === 'true';
+    case 'u':
+      return undefined;
+    case 'o':
+      return text === 'undefined' ? undefined : readJson('A stored value', text, z.unknown());
+    default:
+      return stored;
+  }
+}
+
+export function writeTypedValue(json: string): string {
+  const value: unknown = JSON.parse(json);
+  return typeof value === 'object' ? `o${json}` : `${(typeof value)[0]}${value}`;
+}

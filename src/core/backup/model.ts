@@ -1,0 +1,66 @@
+import { preferencesSchema } from '../preferences.ts';
+import { configValueSchema, sourceSchema } from '../skill/model.ts';
+import { userscriptSettingsSchema, valueEntriesSchema, versionOrigins } from '../userscript/model.ts';
+import * as z from '../zod.ts';
+
+/** A backup names each file by its digest. An import carries the file itself. */
+const digest = z.string().regex(/^[\da-f]{64}$/);
+const blob = z.instanceof(Blob);
+
+const configValues = z.record(z.string(), configValueSchema);
+const times = z.object({ installtime: z.number(), updatetime: z.number() });
+
+const userscriptBase = times.extend({
+  /** Skills name their source by it. */
+  id: z.string(),
+  enabled: z.boolean(),
+  settings: userscriptSettingsSchema,
+  installUrl: z.string(),
+  isEdited: z.boolean(),
+  values: valueEntriesSchema,
+});
+const versionBase = z.object({ origin: z.enum(versionOrigins), createdAt: z.number() });
+const assetBase = z.object({ url: z.string(), mimeType: z.string() });
+
+const skillBase = times.extend({
+  name: z.string(),
+  source: sourceSchema,
+  enabled: z.boolean(),
+  values: configValues,
+  secrets: configValues,
+  revisionId: z.string(),
+});
+const revisionBase = z.object({
+  state: z.enum(['draft', 'published', 'archived']),
+  source: sourceSchema,
+  createdAt: z.number(),
+});
+const fileBase = z.object({ path: z.string() });
+
+export const backupFormat = 1;
+
+/** Versions are listed oldest first, and the last one is current. */
+export const backupSchema = z.object({
+  format: z.literal(backupFormat),
+  preferences: preferencesSchema,
+  userscripts: z.array(
+    userscriptBase.extend({
+      versions: z.array(versionBase.extend({ code: digest, assets: z.array(assetBase.extend({ digest })) })).min(1),
+    }),
+  ),
+  skills: z.array(
+    skillBase.extend({ revisions: z.array(revisionBase.extend({ files: z.array(fileBase.extend({ digest })) })) }),
+  ),
+});
+
+export const importedUserscriptSchema = userscriptBase.extend({
+  versions: z.array(versionBase.extend({ code: blob, assets: z.array(assetBase.extend({ content: blob })) })).min(1),
+});
+
+export const importedSkillSchema = skillBase.extend({
+  revisions: z.array(revisionBase.extend({ files: z.array(fileBase.extend({ content: blob })) })),
+});
+
+export type Backup = z.infer<typeof backupSchema>;
+export type ImportedUserscript = z.infer<typeof importedUserscriptSchema>;
+export type ImportedSkill = z.infer<typeof importedSkillSchema>;

@@ -1,0 +1,89 @@
+import { runAtValues, type UserscriptMetadata } from '../userscript/model.ts';
+import * as z from '../zod.ts';
+import type { Files } from './archive.ts';
+import {
+  decode,
+  type ForeignScript,
+  type ImportPlan,
+  lenient,
+  planForeign,
+  readJson,
+  readTypedValues,
+} from './import-plan.ts';
+
+const { texts, text, flag, number } = lenient;
+const table = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null);
+
+const indexSchema = z.object({ scripts: table.optional(), values: table.optional() });
+
+const scriptSchema = z.object({
+  config: z.object({ enabled: flag, shouldUpdate: flag }).optional(),
+  // Old backups have these two in place of `config`.
+  enabled: flag,
+  update: flag,
+  position: number,
+  custom: z.preprocess(
+    (value) => value ?? {},
+    z.object({
+      ...{ match: texts, include: texts, exclude: texts, excludeMatch: texts },
+      ...{ origMatch: flag, origInclude: flag, origExclude: flag, origExcludeMatch: flag },
+      ...{ runAt: text, noframes: flag, tags: text, downloadURL: text, lastInstallURL: text },
+    }),
+  ),
+});
+
+export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
+  const folder = indexPath.slice(0, -'violentmonkey'.length);
+  const index = readJson(indexPath, decode(files.get(indexPath) ?? new Uint8Array()), indexSchema);
+  const byComposedKey = (entries: object = {}): Map<string, unknown> =>
+    new Map(Object.entries(entries).map(([key, value]) => [key.normalize(), value]));
+  const [scripts, values] = [byComposedKey(index.scripts), byComposedKey(index.values)];
+
+  function readDetails(stem: string, metadata: UserscriptMetadata): ForeignScript {
+    const { config, custom, position, ...old } = scriptSchema.parse(scripts.get(stem) ?? {});
+    const kept = {
+      matches: custom.origMatch,
+      includes: custom.origInclude,
+      excludes: custom.origExclude,
+      excludeMatches: custom.origExcludeMatch,
+    };
+    return {
+      enabled: config?.enabled ?? old.enabled,
+      position,
+      installUrl: custom.lastInstallURL,
+      values: readTypedValues(table.parse(values.get(uriOf(metadata)) ?? {})),
+      settings: {
+        tags: custom.tags.split(/\s+/).filter(Boolean),
+        checksUpdates: config?.shouldUpdate ?? old.update ?? true,
+        updateUrl: custom.downloadURL,
+        added: {
+          matches: custom.match,
+          includes: custom.include,
+          excludes: custom.exclude,
+          excludeMatches: custom.excludeMatch,
+          connects: [],
+        },
+        ignored: (Object.keys(kept) as (keyof typeof kept)[]).filter((list) => kept[list] === false),
+        runAt: runAtValues.find((value) => value === custom.runAt),
+        noframes: custom.noframes,
+      },
+    };
+  }
+
+  const sources = [...files]
+    .filter(([path]) => path.endsWith('.user.js'))
+    .map(([path, bytes]) => ({
+      label: path,
+      readCode: () => decode(bytes),
+      readDetails: (metadata: UserscriptMetadata) =>
+        readDetails(path.slice(folder.length, -'.user.js'.length), metadata),
+    }));
+  return { source: 'Violentmonkey', items: planForeign(sources) };
+}
+
+/** The key of a script's values. */
+function uriOf({ namespace, name }: UserscriptMetadata): string {
+  return `${namespace}\n${name}\n`
+    .normalize()
+    .replace(/[-\\/:*?"<>|%\s]/g, (character) => `-${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

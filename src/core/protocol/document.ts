@@ -1,0 +1,26 @@
+import type { ValueChanges } from '../userscript/model.ts';
+import * as z from '../zod.ts';
+
+/** What the service worker tells a script unasked. */
+export type ScriptEvent =
+  | { type: 'values'; version: number; changes: ValueChanges; writer: string }
+  | { type: 'menu'; key: string }
+  | { type: 'context-menu' }
+  | { type: 'tab-closed'; handle: string }
+  | { type: 'notification'; handle: string; action: 'click' | 'close' };
+
+export type ToDocument = { type: 'describe' } | { type: 'event'; token: string; event: ScriptEvent };
+
+export const menuCommandSchema = z.object({
+  key: z.string(),
+  text: z.string(),
+  title: z.string(),
+  accessKey: z.string(),
+  autoClose: z.boolean(),
+});
+
+/** The answer to `describe`. Menus live in the page, so that they outlive the service worker. */
+export const descriptionSchema = z.array(z.object({ token: z.string(), commands: z.array(menuCommandSchema) }));
+
+export type MenuCommand = z.infer<typeof menuCommandSchema>;
+export type Description = z.infer<typeof descriptionSchema>;

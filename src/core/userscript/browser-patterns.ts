@@ -1,0 +1,70 @@
+import type { UrlRule, UrlRules } from './url-rules.ts';
+
+/** The browser injects where any pattern or any glob fits. */
+export interface BrowserPatterns {
+  matches: string[];
+  includeGlobs: string[];
+}
+
+const anywhere = { matches: ['*://*/*', 'file:///*'] };
+/** A registration must have a pattern, even where its globs do the work. */
+const nowhere = 'https://nowhere.invalid/';
+
+/** Covers the rules as narrowly as the browser can say it. It may cover more: the guard in the page decides. */
+export function toBrowserPatterns(rules: readonly UrlRule[]): BrowserPatterns {
+  const covers = rules.map(cover);
+  const matches = [...new Set(covers.flatMap(({ matches = [] }) => matches))];
+  const includeGlobs = [...new Set(covers.flatMap(({ includeGlobs = [] }) => includeGlobs))];
+  return { matches: matches.length > 0 ? matches : [nowhere], includeGlobs };
+}
+
+/** Whether the browser's patterns say exactly what the rules do, so that no guard is needed. */
+export function isExact({ include, exclude }: UrlRules): boolean {
+  return (
+    exclude.length === 0 &&
+    include.every((rule) => rule.kind === 'pattern' && isBrowserHost(rule.host) && rule.path.endsWith('*'))
+  );
+}
+
+function cover(rule: UrlRule): Partial<BrowserPatterns> {
+  if (rule.kind === 'regex') return withHostText(literalInHost(rule.source));
+  if (rule.kind === 'glob') {
+    const [, host = ''] = /^[^/]*\/\/([^/:]+)/.exec(rule.glob) ?? /^([^/:]*\.[^/:]*)\//.exec(rule.glob) ?? [];
+    // The browser's globs heed letter case, which only a host is sure not to have.
+    return /^[\w.-]+$/.test(host) && isBrowserHost(host)
+      ? { matches: [`*://${host}/*`] }
+      : withHostText(longestLiteral(host));
+  }
+  if (!isBrowserHost(rule.host)) return withHostText(longestLiteral(rule.host));
+  const path = rule.path.endsWith('*') ? rule.path : `${rule.path}*`;
+  return { matches: [`${rule.scheme}://${rule.host}${rule.port && rule.host ? `:${rule.port}` : ''}${path}`] };
+}
+
+function isBrowserHost(host: string): boolean {
+  return host === '*' || (/^(\*\.)?[^*]*$/.test(host) && !host.endsWith('.tld'));
+}
+
+function withHostText(text: string): Partial<BrowserPatterns> {
+  return /^[\w.-]+$/.test(text) ? { includeGlobs: [`*://*${text}*`] } : anywhere;
+}
+
+function longestLiteral(glob: string): string {
+  return glob.split(/\*|(?<=\.)tld$/).reduce((longest, part) => (part.length > longest.length ? part : longest));
+}
+
+/** Text that every host must contain to fit a regular expression, or nothing where that is not plain to see. */
+function literalInHost(source: string): string {
+  let outline = '';
+  let depth = 0;
+  // Groups, classes and all that a quantifier may leave out become stars.
+  for (const [token] of source.matchAll(/\\(?:u\w{4}|x\w\w|c\w|k<\w+>|\d+|.)|\[(?:\\.|[^\\\]])*\]|\{\d*,?\d*\}|./gs)) {
+    if (token === '(') depth++;
+    else if (token === ')') outline += --depth === 0 ? '*' : '';
+    else if (depth > 0) continue;
+    else if (token === '|') return '';
+    else if (/^[?*{]/.test(token)) outline = `${outline.slice(0, -1)}*`;
+    else outline += /^([\w:-]|\\[./:-])$/.test(token) ? token.slice(-1) : '*';
+  }
+  const [, host = ''] = /\/\/([^/:]*)/.exec(outline) ?? [];
+  return longestLiteral(host.toLowerCase());
+}

@@ -1,0 +1,87 @@
+import { parseInclude, parseMatch } from './match-pattern.ts';
+import type { Gains, RuleLists, RunAt, UserscriptMetadata, UserscriptSettings } from './model.ts';
+import type { UrlRule, UrlRules } from './url-rules.ts';
+
+export const ruleParsers = {
+  matches: parseMatch,
+  includes: parseInclude,
+  excludes: parseInclude,
+  excludeMatches: parseMatch,
+};
+
+export interface Effective extends RuleLists {
+  rules: UrlRules;
+  runAt: RunAt;
+  noframes: boolean;
+}
+
+export function defaultSettings(): UserscriptSettings {
+  const added = { matches: [], includes: [], excludes: [], excludeMatches: [], connects: [] };
+  return { tags: [], checksUpdates: true, updateUrl: '', added, ignored: [] };
+}
+
+/** Where and when a script runs: its header, as the user's settings change it. */
+export function effective({
+  metadata,
+  settings,
+}: {
+  metadata: UserscriptMetadata;
+  settings: UserscriptSettings;
+}): Effective {
+  const list = (name: keyof RuleLists): string[] => [
+    ...(settings.ignored.includes(name) ? [] : metadata[name]),
+    ...settings.added[name],
+  ];
+  const rules = (...names: (keyof typeof ruleParsers)[]): UrlRule[] =>
+    names.flatMap((name) => list(name).flatMap((text) => ruleParsers[name](text) ?? []));
+  return {
+    matches: list('matches'),
+    includes: list('includes'),
+    excludes: list('excludes'),
+    excludeMatches: list('excludeMatches'),
+    connects: list('connects'),
+    rules: { include: rules('matches', 'includes'), exclude: rules('excludeMatches', 'excludes') },
+    runAt: settings.runAt ?? metadata.runAt,
+    noframes: settings.noframes ?? metadata.noframes,
+  };
+}
+
+/** The pattern for all of an address's site. */
+export function sitePattern(url: string): string {
+  const { protocol, hostname } = new URL(url);
+  return protocol === 'file:' ? 'file:///*' : `*://${hostname}/*`;
+}
+
+/** Errs on the side of asking: a reworded rule counts as a new site, and so does a dropped exclusion. */
+export function gainsOf(before: UserscriptMetadata, after: UserscriptMetadata): Gains {
+  const missingFrom = (known: string[], given: string[]): string[] => {
+    const had = new Set(known);
+    return [...new Set(given)].filter((entry) => !had.has(entry));
+  };
+  return {
+    grants: missingFrom(before.grants, after.grants),
+    sites: [
+      ...missingFrom(before.matches, after.matches),
+      ...missingFrom(before.includes, after.includes),
+      ...missingFrom(after.excludes, before.excludes),
+      ...missingFrom(after.excludeMatches, before.excludeMatches),
+    ],
+    connects: missingFrom(before.connects, after.connects),
+  };
+}
+
+/** A name or description in the first of `languages` that the header has it in. */
+export function translate(
+  metadata: UserscriptMetadata,
+  key: 'name' | 'description',
+  languages: readonly string[],
+): string {
+  const translations = Object.entries(metadata.translations);
+  for (const language of languages.map((tag) => `${key}:${tag.toLowerCase()}`)) {
+    const base = language.split('-')[0];
+    const found =
+      translations.find(([tag]) => tag === language) ?? translations.find(([tag]) => tag.split('-')[0] === base);
+    if (found) return found[1];
+  }
+  return metadata[key];
+}

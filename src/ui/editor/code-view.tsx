@@ -1,0 +1,33 @@
+import { unifiedMergeView } from '@codemirror/merge';
+import { EditorState } from '@codemirror/state';
+import { EditorView } from '@codemirror/view';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { setup } from './setup.ts';
+
+/** Code to read, or with `original` what changed in it. */
+export default function CodeView({
+  code,
+  original,
+  label,
+}: {
+  code: string;
+  original?: string;
+  label: string;
+}): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    const diff =
+      original === undefined || original === code
+        ? []
+        : unifiedMergeView({ original, mergeControls: false, collapseUnchanged: {}, diffConfig: { timeout: 1000 } });
+    const view = new EditorView({
+      parent: host.current ?? undefined,
+      doc: code,
+      extensions: [setup(label), EditorState.readOnly.of(true), EditorView.lineWrapping, diff],
+    });
+    return () => view.destroy();
+  }, [code, original, label]);
+
+  return <div ref={host} />;
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { t } from '../../shared/messages.ts';
+import { TextList } from '../../shared/text-list.tsx';
+
+const mostChips = 8;
+
+export function SearchBox({ value, onChange }: { value: string; onChange(value: string): void }): ReactNode {
+  return (
+    <input
+      type="search"
+      aria-label={t('search')}
+      placeholder={t('search')}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+export function fitsSearch(search: string, texts: string[]): boolean {
+  const all = texts.join('\n').toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
+
+export function EmptyState({
+  title,
+  text,
+  children,
+}: {
+  title: string;
+  text: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="card empty">
+      <h2>{title}</h2>
+      <p className="muted">{text}</p>
+      {children}
+    </div>
+  );
+}
+
+interface RowTextProps {
+  name: ReactNode;
+  version?: string;
+  description: string;
+  chips: string[];
+  children?: ReactNode;
+}
+
+export function RowText({ name, version, description, chips, children }: RowTextProps): ReactNode {
+  const shown =
+    chips.length > mostChips ? [...chips.slice(0, mostChips - 1), `+${chips.length - mostChips + 1}`] : chips;
+  return (
+    <div className="row-text">
+      <h2>
+        <span>{name}</span> <span className="muted">{version}</span>
+      </h2>
+      {description && <p className="clamped">{description}</p>}
+      {shown.length > 0 && <TextList className="chips" items={shown} />}
+      {children}
+    </div>
+  );
+}
+
+export function RemoveButton({ name, onClick }: { name: string; onClick(): void }): ReactNode {
+  return (
+    <button type="button" className="quiet" aria-label={t('removeNamed', name)} onClick={onClick}>
+      {t('remove')}
+    </button>
+  );
+}

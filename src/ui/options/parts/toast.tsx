@@ -1,0 +1,54 @@
+import { type ReactNode, useState } from 'react';
+import { messageOf } from '../../../core/errors.ts';
+import { call } from '../../shared/background.ts';
+import { t } from '../../shared/messages.ts';
+
+interface Message {
+  text: string;
+  isError?: boolean;
+  /** The ids that Undo takes out of the trash. */
+  removedIds?: string[];
+}
+
+export interface Toast {
+  /** Gives whether the work succeeded. A failure shows in the toast, where it is seen however far the list has scrolled. */
+  perform(work: () => Promise<unknown>, onSuccess?: Message): Promise<boolean>;
+  view: ReactNode;
+}
+
+export function useToast(): Toast {
+  const [message, setMessage] = useState<Message>();
+
+  async function perform(work: () => Promise<unknown>, onSuccess?: Message): Promise<boolean> {
+    try {
+      await work();
+      setMessage((shown) => onSuccess ?? (shown?.isError ? undefined : shown));
+      return true;
+    } catch (error) {
+      setMessage({ text: messageOf(error), isError: true });
+      return false;
+    }
+  }
+
+  const { text, isError, removedIds: ids } = message ?? {};
+  const undo = async (removedIds: string[]): Promise<unknown> =>
+    (await perform(() => call('trash.restore', { ids: removedIds }))) && setMessage(undefined);
+  const view = (
+    <div role="status">
+      {text && (
+        <div className={isError ? 'toast failed' : 'toast'}>
+          {text}
+          {ids && (
+            <button type="button" onClick={() => undo(ids)}>
+              {t('undo')}
+            </button>
+          )}
+          <button type="button" className="quiet" onClick={() => setMessage(undefined)}>
+            {t('dismiss')}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+  return { perform, view };
+}

@@ -1,0 +1,61 @@
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import { useKeyDown } from '../../shared/use-key-down.ts';
+import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+
+const UserscriptEditor = lazy(() => import('../../editor/userscript-editor.tsx'));
+
+/** Without an id, `stored` is a template and saving makes a new script. */
+export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactNode {
+  /** `base` is the stored code that the edits began from, or were last saved as. */
+  const [draft, setDraft] = useState<{ code: string; base: string }>();
+  const [lastSaved, setLastSaved] = useState<string>();
+  const { perform, isBusy, error } = useAction();
+  if (draft?.code === stored) setDraft(undefined);
+
+  const code = draft?.code ?? stored;
+  const isUnsaved = draft !== undefined && draft.code !== lastSaved;
+  useUnsavedGuard(isUnsaved, `#/scripts/${id ?? 'new'}`);
+
+  async function save(): Promise<void> {
+    if (isBusy) return;
+    await perform(async () => {
+      const saved = await call('userscripts.save', { id, code });
+      setLastSaved(code);
+      if (!id) navigation.navigate(`#/scripts/${saved.id}`, { history: 'replace', info: 'saved' });
+    });
+  }
+
+  useKeyDown((event: KeyboardEvent) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 's') return;
+    event.preventDefault();
+    void save();
+  });
+
+  const status = isUnsaved ? t('unsaved') : t(code === lastSaved ? 'saved' : 'saveHint');
+  return (
+    <>
+      <div className="actions">
+        <button type="button" className="primary" disabled={isBusy} onClick={save}>
+          {t('save')}
+        </button>
+        <span className="muted" role="status">
+          {status}
+        </span>
+      </div>
+      <ErrorNotice message={error} />
+      {isUnsaved && stored !== draft.base && stored !== lastSaved && (
+        <p className="notice warning">{t('changedElsewhere')}</p>
+      )}
+      <Suspense>
+        <UserscriptEditor
+          code={code}
+          onChange={(next) => setDraft((before) => ({ code: next, base: before?.base ?? stored }))}
+        />
+      </Suspense>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { lazy, type ReactNode, Suspense, useCallback, useState } from 'react';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import { useQuery } from '../../shared/use-query.ts';
+
+const CodeView = lazy(() => import('../../editor/code-view.tsx'));
+
+const origins = {
+  install: t('originInstall'),
+  update: t('originUpdate'),
+  edit: t('originEdit'),
+  import: t('originImport'),
+};
+
+export function HistoryTab({ id }: { id: string }): ReactNode {
+  const query = useQuery(
+    useCallback(() => call('history.list', { id }), [id]),
+    'userscripts',
+  );
+  const [chosenId, setChosenId] = useState<string>();
+  const { perform, isBusy, error } = useAction();
+
+  return (
+    <WhenReady query={query}>
+      {(versions) => {
+        const index = Math.max(
+          versions.findIndex((version) => version.id === chosenId),
+          0,
+        );
+        const shownId = versions[index]?.id ?? '';
+        const restore = async (): Promise<unknown> =>
+          (await perform(() => call('history.restore', { id: shownId }))) && setChosenId(undefined);
+        return (
+          <>
+            <div className="card versions">
+              {versions.map(({ id: versionId, version, origin, createdAt }, position) => (
+                <label key={versionId} className="tick">
+                  <input
+                    type="radio"
+                    name="version"
+                    checked={position === index}
+                    onChange={() => setChosenId(versionId)}
+                  />
+                  <strong>{version || t('noVersion')}</strong>
+                  <span className="muted">
+                    {[origins[origin], new Date(createdAt).toLocaleString(), position === 0 && t('current')]
+                      .filter(Boolean)
+                      .join(' · ')}
+                  </span>
+                </label>
+              ))}
+            </div>
+            <ErrorNotice message={error} />
+            <div className="heading">
+              <h2>{t('historyChanges')}</h2>
+              <button type="button" disabled={index === 0 || isBusy} onClick={restore}>
+                {t('historyRestore')}
+              </button>
+            </div>
+            <Changes id={shownId} earlierId={versions[index + 1]?.id} />
+          </>
+        );
+      }}
+    </WhenReady>
+  );
+}
+
+function Changes({ id, earlierId }: { id: string; earlierId: string | undefined }): ReactNode {
+  const query = useQuery(
+    useCallback(
+      () => Promise.all([call('history.read', { id }), earlierId && call('history.read', { id: earlierId })]),
+      [id, earlierId],
+    ),
+  );
+  return (
+    <WhenReady query={query}>
+      {([code, original]) => (
+        <Suspense>
+          <CodeView code={code} original={original} label={t('diffLabel')} />
+        </Suspense>
+      )}
+    </WhenReady>
+  );
+}

@@ -1,0 +1,77 @@
+import { type ReactNode, useCallback } from 'react';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { nameOf } from '../../shared/script-text.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { CodeTab } from './code-tab.tsx';
+import { HistoryTab } from './history-tab.tsx';
+import { SettingsTab } from './settings-tab.tsx';
+import { UpdateTab } from './update-tab.tsx';
+import { ValuesTab } from './values-tab.tsx';
+
+const tabs = {
+  code: t('tabCode'),
+  settings: t('tabSettings'),
+  values: t('tabValues'),
+  history: t('tabHistory'),
+  update: t('tabUpdate'),
+};
+
+export function ScriptScreen({ id, tab = 'code' }: { id: string; tab?: string }): ReactNode {
+  const query = useQuery(
+    useCallback(() => call('userscripts.get', { id }), [id]),
+    'userscripts',
+  );
+  // A script that is removed elsewhere must not take unsaved code with it.
+  const script = query.state === 'ready' ? query.data : query.last;
+  if (!script) return <WhenReady query={query}>{() => null}</WhenReady>;
+
+  return (
+    <>
+      <div className="heading">
+        <h1>
+          {nameOf(script.metadata)} <span className="muted">{script.metadata.version}</span>
+        </h1>
+        <nav>
+          {Object.entries(tabs)
+            .filter(([key]) => key !== 'update' || script.offeredVersion !== undefined)
+            .map(([key, title]) => (
+              <a key={key} href={`#/scripts/${id}/${key}`} aria-current={key === tab ? 'page' : undefined}>
+                {title}
+              </a>
+            ))}
+        </nav>
+      </div>
+      <ErrorNotice
+        message={query.state === 'failed' ? query.message : script.problem && t('cannotRun', script.problem)}
+      />
+      <div className="stack" hidden={tab !== 'code'}>
+        <CodeTab id={id} stored={script.code} />
+      </div>
+      {tab === 'settings' && <SettingsTab script={script} />}
+      {tab === 'values' && <ValuesTab id={id} />}
+      {tab === 'history' && <HistoryTab id={id} />}
+      {tab === 'update' && <UpdateTab id={id} />}
+    </>
+  );
+}
+
+export function NewScriptScreen({ match }: { match: string | null }): ReactNode {
+  const pattern = match?.split(/\s/)[0] ?? 'https://example.com/*';
+  const name = match ? `${t('newScript')}: ${/\/\/([^/]*)/.exec(pattern)?.[1] ?? ''}` : t('newScript');
+  const header = [
+    `@name        ${name}`,
+    '@version     1.0',
+    '@description ',
+    `@match       ${pattern}`,
+    '@grant       none',
+  ];
+  const template = ['==UserScript==', ...header, '==/UserScript=='].map((line) => `// ${line}\n`).join('');
+  return (
+    <>
+      <h1>{t('newScript')}</h1>
+      <CodeTab stored={`${template}\n`} />
+    </>
+  );
+}

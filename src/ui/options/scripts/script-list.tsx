@@ -1,0 +1,94 @@
+import { type ReactNode, useState } from 'react';
+import type { UserscriptSummary } from '../../../core/userscript/model.ts';
+import { call } from '../../shared/background.ts';
+import { t } from '../../shared/messages.ts';
+import { descriptionOf, nameOf } from '../../shared/script-text.ts';
+import { fitsSearch, SearchBox } from '../parts/list-parts.tsx';
+import type { Toast } from '../parts/toast.tsx';
+import { ScriptRow, sitesOf, tagsOf } from './script-row.tsx';
+
+interface ScriptListProps {
+  scripts: UserscriptSummary[];
+  perform: Toast['perform'];
+  onCheck(ids: string[]): void;
+  /** Shown while there are no scripts. */
+  children: ReactNode;
+}
+
+/** The filters, the selection and what can be done to it. Only rows that are in view count as selected. */
+export function ScriptList({ scripts, perform, onCheck, children }: ScriptListProps): ReactNode {
+  const [search, setSearch] = useState('');
+  const [chosenTag, setTag] = useState('');
+  const [ticked, setTicked] = useState(new Set<string>());
+
+  const tags = [...new Set(scripts.flatMap(tagsOf))].sort();
+  const tag = tags.includes(chosenTag) ? chosenTag : '';
+  const found = scripts.filter((script) => {
+    const { metadata } = script;
+    const texts = [metadata.name, nameOf(metadata), descriptionOf(metadata), ...sitesOf(script), ...tagsOf(script)];
+    return fitsSearch(search, texts) && (tag === '' || tagsOf(script).includes(tag));
+  });
+  const ids = found.map(({ id }) => id).filter((id) => ticked.has(id));
+
+  const setEnabled = (enabled: boolean): unknown => perform(() => call('userscripts.setEnabled', { ids, enabled }));
+  const remove = (): unknown =>
+    perform(() => call('userscripts.remove', { ids }), {
+      text: t('removedCount', String(ids.length)),
+      removedIds: ids,
+    });
+  const bulkActions: [string, () => unknown][] = [
+    [t('bulkEnable'), () => setEnabled(true)],
+    [t('bulkDisable'), () => setEnabled(false)],
+    [t('checkUpdates'), () => onCheck(ids)],
+    [t('remove'), remove],
+  ];
+
+  return (
+    <>
+      <div className="actions filters">
+        <SearchBox value={search} onChange={setSearch} />
+        {tags.length > 0 && (
+          <select aria-label={t('filterTag')} value={tag} onChange={({ target }) => setTag(target.value)}>
+            <option value="">{t('allTags')}</option>
+            {tags.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      {scripts.length === 0 && children}
+      {scripts.length > 0 && found.length === 0 && <p className="muted">{t('noResults')}</p>}
+      {found.length > 0 && (
+        <div className="rows">
+          <div className="actions bulk">
+            <input
+              type="checkbox"
+              aria-label={t('selectAll')}
+              checked={ids.length === found.length}
+              onChange={({ target }) => setTicked(new Set(target.checked ? found.map(({ id }) => id) : []))}
+            />
+            <span className="muted">{ids.length > 0 ? t('selectedCount', String(ids.length)) : t('runOrder')}</span>
+            {ids.length > 0 &&
+              bulkActions.map(([label, act]) => (
+                <button key={label} type="button" onClick={act}>
+                  {label}
+                </button>
+              ))}
+          </div>
+          <ul>
+            {found.map((script, index) => (
+              <ScriptRow
+                key={script.id}
+                script={script}
+                neighbours={[found[index - 1]?.id, found[index + 1]?.id]}
+                isTicked={ticked.has(script.id)}
+                onTick={() => setTicked(ticked.symmetricDifference(new Set([script.id])))}
+                perform={perform}
+              />
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}

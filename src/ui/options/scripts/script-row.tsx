@@ -1,0 +1,93 @@
+import type { DragEvent, ReactNode } from 'react';
+import type { UserscriptSummary } from '../../../core/userscript/model.ts';
+import { call } from '../../shared/background.ts';
+import { t } from '../../shared/messages.ts';
+import { descriptionOf, nameOf } from '../../shared/script-text.ts';
+import { Switch } from '../../shared/switch.tsx';
+import { RemoveButton, RowText } from '../parts/list-parts.tsx';
+import type { Toast } from '../parts/toast.tsx';
+
+interface ScriptRowProps {
+  script: UserscriptSummary;
+  neighbours: [above?: string, below?: string];
+  isTicked: boolean;
+  onTick(): void;
+  perform: Toast['perform'];
+}
+
+const dragType = 'application/x-userscript-id';
+
+export const tagsOf = ({ metadata, settings }: UserscriptSummary): string[] => [...metadata.tags, ...settings.tags];
+
+export const sitesOf = ({ metadata, settings }: UserscriptSummary): string[] =>
+  (['matches', 'includes'] as const).flatMap((list) => [
+    ...(settings.ignored.includes(list) ? [] : metadata[list]),
+    ...settings.added[list],
+  ]);
+
+export function ScriptRow({
+  script,
+  neighbours: [above, below],
+  isTicked,
+  onTick,
+  perform,
+}: ScriptRowProps): ReactNode {
+  const { id, metadata, problem, offeredVersion } = script;
+  const name = nameOf(metadata);
+  const move = (movedId: string, targetId = movedId): unknown =>
+    perform(() => call('userscripts.move', { id: movedId, targetId }));
+  const allowDrop = (event: DragEvent): unknown =>
+    event.dataTransfer.types.includes(dragType) && event.preventDefault();
+
+  return (
+    <li
+      className="row"
+      draggable
+      onDragStart={({ dataTransfer }) => dataTransfer.setData(dragType, id)}
+      onDragOver={allowDrop}
+      onDrop={({ dataTransfer }) => move(dataTransfer.getData(dragType), id)}
+    >
+      <input type="checkbox" aria-label={t('select', name)} checked={isTicked} onChange={onTick} />
+      <Switch
+        label={t('enable', name)}
+        isOn={script.enabled}
+        onChange={(enabled) => perform(() => call('userscripts.setEnabled', { ids: [id], enabled }))}
+      />
+      <RowText
+        name={<a href={`#/scripts/${id}`}>{name}</a>}
+        version={[metadata.version, script.isEdited && script.installUrl && t('edited')].filter(Boolean).join(' · ')}
+        description={descriptionOf(metadata)}
+        chips={[...tagsOf(script).map((tag) => `#${tag}`), ...sitesOf(script)]}
+      >
+        {problem && <p className="problem">{t('cannotRun', problem)}</p>}
+        {offeredVersion !== undefined && <a href={`#/scripts/${id}/update`}>{t('updateOffered', offeredVersion)}</a>}
+      </RowText>
+      <div className="actions tight">
+        <button
+          type="button"
+          className="quiet"
+          aria-label={t('moveUp', name)}
+          disabled={!above}
+          onClick={() => move(id, above)}
+        >
+          ↑
+        </button>
+        <button
+          type="button"
+          className="quiet"
+          aria-label={t('moveDown', name)}
+          disabled={!below}
+          onClick={() => move(id, below)}
+        >
+          ↓
+        </button>
+        <RemoveButton
+          name={name}
+          onClick={() =>
+            perform(() => call('userscripts.remove', { ids: [id] }), { text: t('removed', name), removedIds: [id] })
+          }
+        />
+      </div>
+    </li>
+  );
+}

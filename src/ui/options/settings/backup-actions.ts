@@ -1,0 +1,86 @@
+import { type Files, writeArchive } from '../../../core/backup/archive.ts';
+import type { ImportPlan, PlanItem } from '../../../core/backup/import-plan.ts';
+import { toBackupFiles } from '../../../core/backup/own-format.ts';
+import { readBackup } from '../../../core/backup/read-backup.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { Source } from '../../../core/skill/model.ts';
+import type { UserscriptMetadata } from '../../../core/userscript/model.ts';
+import { call } from '../../shared/background.ts';
+import { t } from '../../shared/messages.ts';
+
+/** Loaded when first needed, as it brings the ZIP library. */
+
+export interface ImportPreview extends ImportPlan {
+  /** The items that have a namesake among what is installed. */
+  replacing: Set<PlanItem>;
+}
+
+export interface ImportReport {
+  importedCount: number;
+  lines: string[];
+}
+
+export async function saveBackup(withSecrets: boolean): Promise<void> {
+  const { backup, files, contents } = await call('backup.export', { withSecrets });
+  const bytes = await contents.bytes();
+  const byDigest: Files = new Map();
+  let offset = 0;
+  for (const { digest, size } of files) {
+    byDigest.set(digest, bytes.subarray(offset, offset + size));
+    offset += size;
+  }
+
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(await writeArchive(toBackupFiles(backup, byDigest)));
+  link.download = `skillmonkey-${new Date().toISOString().slice(0, 10)}.zip`;
+  link.click();
+}
+
+export async function previewBackup(file: File): Promise<ImportPreview> {
+  const [plan, scripts, skills] = await Promise.all([
+    readBackup(file.name, file),
+    call('userscripts.list', undefined),
+    call('skills.list', undefined),
+  ]);
+  const identity = ({ namespace, name }: UserscriptMetadata): string => `${namespace}\n${name}`;
+  const installed = new Set([...scripts.map(({ metadata }) => identity(metadata)), ...skills.map(({ name }) => name)]);
+  const replacing = new Set<PlanItem>();
+  for (const item of plan.items) {
+    const key = item.kind === 'userscript' ? identity(item.metadata) : item.label;
+    if (installed.has(key)) replacing.add(item);
+    installed.add(key);
+  }
+  return { ...plan, replacing };
+}
+
+/** One item's failure stops no other. */
+export async function runImport(
+  { preferences }: ImportPlan,
+  items: PlanItem[],
+  onProgress: (done: number) => void,
+): Promise<ImportReport> {
+  const report: ImportReport = { importedCount: 0, lines: [] };
+  // A skill keeps its userscript only if that came along: a backup cannot hand a skill to any other.
+  const newIds = new Map<string, string>();
+  const withNewId = (source: Source): Source => ({ ...source, id: newIds.get(source.id) ?? crypto.randomUUID() });
+
+  async function store(item: PlanItem): Promise<void> {
+    if (item.kind === 'unreadable') throw new Error(item.reason);
+    if (item.kind === 'skill') return call('backup.importSkill', { ...item.data, source: withNewId(item.data.source) });
+    const { id, problem } = await call('backup.importUserscript', item.data);
+    newIds.set(item.data.id, id);
+    if (problem) report.lines.push(t('importProblem', item.label, problem));
+    if (item.note) report.lines.push(`${item.label}: ${item.note}`);
+  }
+
+  for (const [index, item] of items.entries()) {
+    await store(item).then(
+      () => report.importedCount++,
+      (error: unknown) => report.lines.push(t('importFailed', item.label, messageOf(error))),
+    );
+    onProgress(index + 1);
+  }
+  if (preferences) await call('preferences.set', preferences);
+  await call('userscripts.allowed', undefined);
+  return report;
+}

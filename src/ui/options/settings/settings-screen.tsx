@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import type { Preferences } from '../../../core/preferences.ts';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { LabelledSwitch } from '../../shared/switch.tsx';
+import { useAction } from '../../shared/use-action.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { ExportSection } from './export-section.tsx';
+import { ImportSection } from './import-section.tsx';
+
+const readPreferences = (): Promise<Preferences> => call('preferences.get', undefined);
+
+export function SettingsScreen(): ReactNode {
+  const query = useQuery(readPreferences, 'settings');
+  const { perform, error } = useAction();
+  const change = (changed: Partial<Preferences>): Promise<boolean> =>
+    perform(async () => call('preferences.set', { ...(await readPreferences()), ...changed }));
+
+  return (
+    <>
+      <h1>{t('navSettings')}</h1>
+      <section className="card form">
+        <h2>{t('navScripts')}</h2>
+        <ErrorNotice message={error} />
+        <WhenReady query={query}>
+          {({ updateIntervalDays, installsUpdates, showsBadge }) => (
+            <>
+              <label>
+                {t('updateInterval')}
+                <select
+                  value={updateIntervalDays}
+                  onChange={({ target }) => change({ updateIntervalDays: Number(target.value) })}
+                >
+                  <option value={1}>{t('intervalDaily')}</option>
+                  <option value={7}>{t('intervalWeekly')}</option>
+                  <option value={0}>{t('intervalNever')}</option>
+                </select>
+              </label>
+              <LabelledSwitch
+                label={t('installsUpdates')}
+                isOn={installsUpdates}
+                onChange={(isOn) => change({ installsUpdates: isOn })}
+              />
+              <LabelledSwitch
+                label={t('showsBadge')}
+                isOn={showsBadge}
+                onChange={(isOn) => change({ showsBadge: isOn })}
+              />
+            </>
+          )}
+        </WhenReady>
+      </section>
+      <ImportSection />
+      <ExportSection />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { call, type Result } from '../shared/background.ts';
+import { WhenReady } from '../shared/feedback.tsx';
+import { t } from '../shared/messages.ts';
+import { useQuery } from '../shared/use-query.ts';
+import { EmptyState, RowText } from './parts/list-parts.tsx';
+import { useToast } from './parts/toast.tsx';
+
+type Item = Result<'trash.list'>[number];
+
+const readTrash = (): Promise<Item[]> => call('trash.list', undefined);
+
+export function TrashScreen(): ReactNode {
+  const query = useQuery(readTrash, 'trash', 'userscripts', 'skills');
+  const { perform, view: toast } = useToast();
+
+  const row = ({ id, kind, name, removedAt }: Item): ReactNode => (
+    <li key={id} className="row">
+      <RowText
+        name={name}
+        description={`${t(kind === 'skill' ? 'kindSkill' : 'kindUserscript')} · ${new Date(removedAt).toLocaleString()}`}
+        chips={[]}
+      />
+      <div className="actions">
+        <button
+          type="button"
+          aria-label={t('restoreNamed', name)}
+          onClick={() => perform(() => call('trash.restore', { ids: [id] }))}
+        >
+          {t('restore')}
+        </button>
+        <button
+          type="button"
+          className="quiet"
+          aria-label={t('trashEraseNamed', name)}
+          onClick={() => confirm(t('trashConfirm', name)) && perform(() => call('trash.erase', { ids: [id] }))}
+        >
+          {t('trashErase')}
+        </button>
+      </div>
+    </li>
+  );
+
+  return (
+    <>
+      <h1>{t('navTrash')}</h1>
+      <WhenReady query={query}>
+        {(items) =>
+          items.length === 0 ? (
+            <EmptyState title={t('trashEmpty')} text={t('trashText')} />
+          ) : (
+            <>
+              <p className="muted">{t('trashText')}</p>
+              <ul className="rows">{items.map(row)}</ul>
+            </>
+          )
+        }
+      </WhenReady>
+      {toast}
+    </>
+  );
+}

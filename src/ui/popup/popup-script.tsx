@@ -1,0 +1,92 @@
+import type { ReactNode } from 'react';
+import type { TabScript } from '../../core/api/userscript-page-apis.ts';
+import { pages } from '../../core/pages.ts';
+import { call } from '../shared/background.ts';
+import { t } from '../shared/messages.ts';
+import { nameOf } from '../shared/script-text.ts';
+import { Switch } from '../shared/switch.tsx';
+import { useKeyDown } from '../shared/use-key-down.ts';
+import { refreshQueries } from '../shared/use-query.ts';
+
+export interface Tab {
+  id: number;
+  url: string;
+}
+
+interface PopupScriptProps {
+  entry: TabScript;
+  tab: Tab;
+  /** Makes a change that takes effect at the next load. */
+  change(work: () => Promise<unknown>): Promise<boolean>;
+}
+
+type Command = TabScript['commands'][number];
+
+export function OptionsLink({
+  route,
+  className,
+  children,
+}: {
+  route: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <a className={className} href={`/${pages.options}#/${route}`} target="_blank" rel="noopener">
+      {children}
+    </a>
+  );
+}
+
+export function PopupScript({ entry: { script, isOffForSite, commands }, tab, change }: PopupScriptProps): ReactNode {
+  const { id } = script;
+  const name = nameOf(script.metadata);
+  const siteLabel = t(isOffForSite ? 'onForSite' : 'offForSite');
+
+  async function run({ documentId, key, autoClose }: Command): Promise<void> {
+    await call('tab.runCommand', { id, tabId: tab.id, documentId, key });
+    // A command that keeps the menu open usually changes its own text.
+    if (autoClose) window.close();
+    else refreshQueries('userscripts');
+  }
+
+  useKeyDown(({ key, ctrlKey, metaKey, altKey }: KeyboardEvent) => {
+    const command = commands.find(({ accessKey }) => accessKey.toLowerCase() === key.toLowerCase());
+    if (command && !ctrlKey && !metaKey && !altKey) void run(command);
+  });
+
+  return (
+    <li>
+      <div className="actions unwrapped">
+        <Switch
+          label={t('enable', name)}
+          isOn={script.enabled}
+          onChange={(enabled) => change(() => call('userscripts.setEnabled', { ids: [id], enabled }))}
+        />
+        <OptionsLink route={`scripts/${id}`}>{name}</OptionsLink>
+      </div>
+      <div className="commands">
+        {commands.map((command) => (
+          <button
+            key={`${command.documentId} ${command.key}`}
+            type="button"
+            title={command.title}
+            onClick={() => run(command)}
+          >
+            {command.text} {command.accessKey && <kbd aria-hidden>{command.accessKey}</kbd>}
+          </button>
+        ))}
+        {script.enabled && (
+          <button
+            type="button"
+            className="quiet"
+            aria-label={`${siteLabel}: ${name}`}
+            onClick={() => change(() => call('userscripts.setOffForSite', { id, url: tab.url, isOff: !isOffForSite }))}
+          >
+            {siteLabel}
+          </button>
+        )}
+      </div>
+    </li>
+  );
+}

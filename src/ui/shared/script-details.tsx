@@ -1,0 +1,81 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { Preview } from '../../core/api/userscript-page-apis.ts';
+import { isUserscriptGrant } from '../../core/grants.ts';
+import type { Gains } from '../../core/userscript/model.ts';
+import { describeGrants } from './describe-grant.ts';
+import { t } from './messages.ts';
+import { descriptionOf, nameOf } from './script-text.ts';
+import { TextList } from './text-list.tsx';
+
+const CodeView = lazy(() => import('../editor/code-view.tsx'));
+
+/** What a userscript is and may do, and what it changes of an installed one. `children` stand between that and its code. */
+export function ScriptDetails({ preview, children }: { preview: Preview; children: ReactNode }): ReactNode {
+  const { url, metadata, warnings, installed, code } = preview;
+  const sites = [...metadata.matches, ...metadata.includes];
+  const assetHosts = metadata.assets.flatMap((asset) => URL.parse(asset.url, url)?.host || []);
+  const powers = [...describePowers(metadata), ...assetHosts.map((host) => t('installLoad', host))];
+  const gains = installed
+    ? [...installed.gains.sites.map((site) => t('gainSite', site)), ...describePowers(installed.gains)]
+    : [];
+  const cautions = [
+    ...(installed?.isEdited ? [t('installLosesEdits')] : []),
+    ...metadata.antifeatures.map((text) => t('installAntifeature', text)),
+    ...warnings,
+  ];
+
+  return (
+    <>
+      <div>
+        <h1>
+          {nameOf(metadata)} <span className="muted">{metadata.version}</span>
+        </h1>
+        <p>{descriptionOf(metadata)}</p>
+        {metadata.author && <p className="muted">{t('installBy', metadata.author)}</p>}
+        <p className="muted">{t('installFrom', url)}</p>
+      </div>
+      {installed && (
+        <p className="notice">
+          {t('installReplaces', installed.version || t('noVersion'))}{' '}
+          {installed.url && installed.url !== url && t('installOtherSource', installed.url)}
+        </p>
+      )}
+      <section className="card">
+        <Listed title={t('installSites')} className="chips" items={sites.length > 0 ? sites : [t('installNowhere')]} />
+        <Listed
+          title={t('installExcept')}
+          className="chips"
+          items={[...metadata.excludes, ...metadata.excludeMatches]}
+        />
+        <Listed title={t('installMay')} items={powers} />
+      </section>
+      {gains.length + cautions.length > 0 && (
+        <section className="notice warning">
+          <Listed title={t('updateGains')} items={gains} />
+          <Listed title={t('installWarnings')} items={cautions} />
+        </section>
+      )}
+      {children}
+      <h2>{t(installed ? 'installChanges' : 'installCode')}</h2>
+      <Suspense>
+        <CodeView code={code} original={installed?.code} label={t('installCode')} />
+      </Suspense>
+    </>
+  );
+}
+
+function describePowers({ grants, connects }: Pick<Gains, 'grants' | 'connects'>): string[] {
+  const hosts = connects.map((host) => (host === '*' ? t('installConnectAll') : t('installConnect', host)));
+  return [...describeGrants(grants.filter(isUserscriptGrant)), ...hosts];
+}
+
+function Listed({ title, items, className }: { title: string; items: string[]; className?: string }): ReactNode {
+  return (
+    items.length > 0 && (
+      <>
+        <h2>{title}</h2>
+        <TextList className={className} items={items} />
+      </>
+    )
+  );
+}

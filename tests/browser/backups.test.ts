@@ -1,0 +1,164 @@
+import { readFile } from 'node:fs/promises';
+import JSZip from 'jszip';
+import { afterEach, expect, test } from 'vitest';
+import {
+  libraryUrl,
+  scriptCatFiles,
+  second,
+  tampermonkeyFiles,
+  tampermonkeyJson,
+  violentmonkeyFiles,
+  zip,
+} from '../fixtures/backups.ts';
+import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
+import { openDriver } from './support/driver.ts';
+import { Extension, readReport, useExtension } from './support/extension.ts';
+
+const extension = useExtension();
+const listScripts = (target = extension) => target.api('userscripts.list');
+
+afterEach(async () => {
+  await extension.closePages();
+  await extension.api('userscripts.remove', { ids: (await listScripts()).map(({ id }) => id) });
+});
+
+async function choose(target, bytes) {
+  const page = await target.openOptions('settings');
+  await page
+    .getByLabel('Backup file')
+    .setInputFiles({ name: 'backup.zip', mimeType: 'application/zip', buffer: Buffer.from(await bytes) });
+  return page;
+}
+
+async function confirmImport(page) {
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  return page.getByRole('status').innerText();
+}
+
+async function exportBackup(withSecrets) {
+  const page = await extension.openOptions('settings');
+  await page.getByLabel('Include the secrets').setChecked(withSecrets);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Export backup' }).click(),
+  ]);
+  return readFile(await download.path());
+}
+
+test.each([
+  ['a Tampermonkey ZIP', zip(tampermonkeyFiles), 404],
+  ['a ScriptCat ZIP', zip(scriptCatFiles), 404],
+  ['a Tampermonkey JSON file', tampermonkeyJson, 200],
+  ['a Violentmonkey ZIP', zip(violentmonkeyFiles), 200],
+])('%s is previewed, and then its scripts run with their values and overrides', async (_, bytes, libraryStatus) => {
+  // A backup that has the library needs no server for it.
+  extension.server.serve(libraryUrl, 'var library = {};', {}, libraryStatus);
+  const page = await choose(extension, bytes);
+  await page.getByRole('checkbox', { name: /Tea.*stored values: 4/ }).waitFor();
+  expect(await listScripts()).toEqual([]);
+
+  expect(await confirmImport(page)).toBe('Imported 2 of 2.');
+  expect((await listScripts()).map(({ metadata, enabled }) => [metadata.name, enabled])).toEqual([
+    ['Tea/茶 time', true],
+    ['Second', false],
+  ]);
+  expect(await readReport(await extension.open('http://added.test/'))).toEqual([
+    'object',
+    'héllo',
+    4.5,
+    false,
+    [1, { a: null }],
+  ]);
+  expect(await extension.evaluate(async () => (await chrome.userScripts.getScripts()).at(-1).matches)).toEqual([
+    'http://added.test/*',
+  ]);
+});
+
+test('each item that fails gets a line, and a script whose library is gone is kept', async () => {
+  extension.server.serve(libraryUrl, '', {}, 404);
+  const page = await choose(
+    extension,
+    zip({ ...violentmonkeyFiles, 'Notes.user.js': 'no header', 'Third.user.js': userscript('Third', '') }),
+  );
+  await page.getByRole('checkbox', { name: 'Third' }).uncheck();
+  expect(await confirmImport(page)).toMatch(
+    /^Imported 2 of 3\..*Tea.* cannot run yet.*404.*Notes\.user\.js was not imported/s,
+  );
+
+  const [tea, ...others] = await listScripts();
+  expect(others).toHaveLength(1);
+  extension.server.serve(libraryUrl, 'var library = {};');
+  const editor = await extension.openOptions(`scripts/${tea.id}`);
+  await editor.getByRole('button', { name: 'Save' }).click();
+  await editor.getByText('It cannot run').waitFor({ state: 'detached' });
+  expect((await readReport(await extension.open('http://added.test/')))[1]).toBe('héllo');
+});
+
+test('a damaged archive is refused and changes nothing', async () => {
+  const bytes = await zip({ 'a.user.js': second, 'b.user.js': userscript('Damaged', '') }, { compression: 'STORE' });
+  bytes.write('X', bytes.indexOf('Damaged'));
+  expect(await (await choose(extension, bytes)).getByRole('alert').innerText()).toContain('damaged');
+  expect(await listScripts()).toEqual([]);
+});
+
+test('an export restores into a new profile whole, and carries no token, approval or unasked secret', async () => {
+  await confirmImport(await choose(extension, zip(tampermonkeyFiles)));
+  const [tea] = await listScripts();
+  await extension.api('userscripts.save', {
+    id: tea.id,
+    code: `${(await extension.api('userscripts.get', tea)).code}\n// edited`,
+  });
+  await extension.api('preferences.set', { updateIntervalDays: 7 });
+  const skills = await extension.driver('app', '@connect cdn.test');
+  extension.server.serve(libraryUrl, 'var library = "offline";');
+  const config = ['config:', '  token: { title: Token, secret: true }', '  city: { title: City }'];
+  for (const version of [1, 2]) {
+    const scripts = [skillScript('main', 'return [library, CAT_CONFIG]', `@require ${libraryUrl}`)];
+    await skills.install(skillMd('kept', `version: ${version}`, ...config), scripts, [{ name: 'a.md', content: '茶' }]);
+  }
+  await extension.configure('kept', async (form) => {
+    await form.getByLabel('Token').fill('hunter2');
+    await form.getByLabel('City').fill('Lund');
+  });
+  await Promise.all([skills.call('kept', 'main'), extension.answer('Always allow')]);
+
+  const plain = await JSZip.loadAsync(await exportBackup(false));
+  const allText = (await Promise.all(Object.values(plain.files).map((file) => file.async('string')))).join();
+  const tokens = (await extension.readTable('userscripts')).map(({ token }) => token);
+  expect(['hunter2', ...tokens].filter((secret) => allText.includes(secret))).toEqual([]);
+
+  const fresh = new Extension();
+  await fresh.start();
+  try {
+    expect(await confirmImport(await choose(fresh, await exportBackup(true)))).toBe('Imported 4 of 4.');
+    const contents = async (target) => ({
+      scripts: await Promise.all(
+        (await listScripts(target)).map(async ({ id, versionId: _, ...script }) => ({
+          ...script,
+          values: await target.api('values.list', { id }),
+          history: (await target.api('history.list', { id })).map(({ id: _, ...version }) => version),
+        })),
+      ),
+      skills: (await target.api('skills.list')).map(({ id: _, source, ...skill }) => ({
+        ...skill,
+        source: source.name,
+      })),
+      revisions: await target.readTable('revisions'),
+      preferences: await target.api('preferences.get'),
+    });
+    expect(await contents(fresh)).toEqual(await contents(extension));
+    expect((await readReport(await fresh.open('http://added.test/')))[0]).toBe('object');
+
+    const restored = await openDriver(fresh.context, 'app');
+    const [result] = await Promise.all([restored.call('kept', 'main'), fresh.answer('Allow once')]);
+    expect(result).toEqual(['offline', { token: 'hunter2', city: 'Lund' }]);
+    expect(await restored.remove('kept')).toBe(true);
+
+    // Without our own folder, what is left is a Tampermonkey backup.
+    const foreign = await choose(fresh, plain.remove('skillmonkey').generateAsync({ type: 'nodebuffer' }));
+    await foreign.getByText('A backup from Tampermonkey').waitFor();
+    await foreign.getByRole('checkbox', { name: /Tea.*stored values: 4.*replaces the installed one/ }).waitFor();
+  } finally {
+    await fresh.stop();
+  }
+});
