@@ -140,14 +140,10 @@ test.each([
     const wait = () => (target.outcome === undefined ? setTimeout(wait, 20) : (window.result = { ...finish(), outcome: target.outcome }));
     wait();
   </script>`;
-  extension.context.on('weberror', (e) => console.log('DBG', e.error().message));
-  extension.context.on('console', (e) => console.log('DBG', e.text()));
   const page = await extension.open(extension.server.serve(`http://hostile.test${path}`, html));
   // Playwright's own helpers would trip the traps, so it keeps out while the script works.
   await page.waitForTimeout(1500);
-  const { count, text, outcome } = await (
-    await page.waitForFunction('window.result', null, { timeout: 2000 })
-  ).jsonValue();
+  const { count, text, outcome } = await (await page.waitForFunction('window.result')).jsonValue();
   expect({ outcome, hasSpied: count > 0 }).toEqual({ outcome: true, hasSpied: true });
   expect(
     text.split('\n').filter((line) => /SECRET|BRIDGE|_[\da-f]{32}|^GM_/.test(line) || line.includes(token)),

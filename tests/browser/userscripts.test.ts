@@ -131,7 +131,7 @@ test('an isolated script shares the DOM and not the variables, and has eval', as
   await extension.install(
     userscript(
       'Apart',
-      report('[typeof fromPage, document.body.innerText, eval("2"), typeof chrome?.runtime?.connect]'),
+      report('[typeof fromPage, document.body.innerText, eval("2"), typeof window.chrome?.runtime]'),
       '@match http://apart.test/*',
       '@sandbox DOM',
     ),

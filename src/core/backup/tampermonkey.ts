@@ -65,10 +65,11 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
   const stems = [...files.keys()]
     .filter((path) => path.endsWith('.user.js') && !path.includes('.user.js-'))
     .map((path) => path.slice(0, -'.user.js'.length));
-  const descriptors = Map.groupBy(
-    [...files.keys()].filter((path) => /\.user\.js-.*\.(requires|resources)\.json$/.test(path)),
-    (path) => path.slice(0, path.indexOf('.user.js-')),
-  );
+  const descriptors = new Map(stems.map((stem): [string, string[]] => [stem, []]));
+  for (const path of files.keys()) {
+    if (/\.(requires|resources)\.json$/.test(path))
+      descriptors.get(path.slice(0, path.indexOf('.user.js-')))?.push(path);
+  }
   const read = <T>(path: string, schema: z.ZodType<T>): T =>
     readJson(path, files.has(path) ? decode(files.get(path) ?? new Uint8Array()) : '{}', schema);
   let isScriptCat = [...files.keys()].some((path) => path.endsWith('scriptcat-config.json'));

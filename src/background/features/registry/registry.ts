@@ -77,7 +77,12 @@ export class Registry {
 
     const secret = await this.#deps.settings.getSecret();
     const support = await supportRegistrations(scripts, secret);
-    const present = new Set(registered.map(({ id }) => id));
+    // An update cannot change globs, and two relays must never overlap, so these go before their successors come.
+    const globsOf = new Map(support.map(({ id, includeGlobs = [] }) => [id, includeGlobs.join()]));
+    const outgrown = registered
+      .filter(({ id, includeGlobs = [] }) => (globsOf.get(id) ?? includeGlobs.join()) !== includeGlobs.join())
+      .map(({ id }) => id);
+    const present = new Set(registered.map(({ id }) => id)).difference(new Set(outgrown));
     const wanted = new Set([...support.map(({ id }) => id), ...scripts.map(registrationId)]);
     const stale = [...present.difference(wanted)];
     const added = await Promise.all(
@@ -86,10 +91,11 @@ export class Registry {
         .map((script) => toRegistration(this.#deps, script, secret)),
     );
 
-    // New ones first, so that no page load finds a changed script missing.
     await configureWorlds();
+    await unregister(outgrown);
+    // New ones first, so that no page load finds a changed script missing.
     const refused = await register([...support.filter(({ id }) => !present.has(id)), ...added]);
-    if (stale.length > 0) await browser.userScripts.unregister({ ids: stale });
+    await unregister(stale);
     // An update moves what it names to the end, in the order of the ids. Naming everything sorts everything.
     const unchanged = scripts.map((script) => ({ id: registrationId(script) }));
     await update([...support, ...unchanged].filter(({ id }) => !refused.has(id)));
@@ -121,6 +127,11 @@ async function getRegistrations(filter?: { ids: string[] }): Promise<Registratio
     // While the switch is off, the API is missing or throws.
     return undefined;
   }
+}
+
+/** An empty list would mean all. */
+async function unregister(ids: string[]): Promise<void> {
+  if (ids.length > 0) await browser.userScripts.unregister({ ids });
 }
 
 async function update(changes: (Partial<Registration> & { id: string })[]): Promise<void> {
