@@ -219,15 +219,7 @@ test('the service worker refuses every API without its grant, a forged token and
   ]);
 });
 
-test('a page that no script fits gets no code, and does not wake the service worker', async () => {
-  await extension.install(
-    userscript(
-      'By regex',
-      'document.title = "ran"',
-      String.raw`@include /^http:\/\/(www\.)?regex\.test\/\d+$/`,
-      '@grant GM_getValue',
-    ),
-  );
+test('a page that no script fits gets no code, or a small guard for a regex, and does not wake the service worker', async () => {
   const page = await extension.open('about:blank');
   const session = await extension.context.newCDPSession(page);
   const parsed = [];
@@ -237,13 +229,20 @@ test('a page that no script fits gets no code, and does not wake the service wor
     statuses.push(...versions.map(({ runningStatus }) => runningStatus)),
   );
   await Promise.all([session.send('Debugger.enable'), session.send('ServiceWorker.enable')]);
-  await page.waitForTimeout(500);
-  await extension.stopServiceWorker();
-  await expect.poll(() => statuses.at(-1)).toBe('stopped');
-  statuses.length = parsed.length = 0;
-
   await page.goto('http://unrelated.test/');
   expect(parsed).toEqual([]);
+
+  const rule = String.raw`@include /^http:\/\/(www\.)?regex\.test\/\d+$/`;
+  await extension.install(
+    userscript('By regex', `document.title = "ran"; /* ${'large '.repeat(50_000)} */`, rule, '@grant GM_getValue'),
+  );
+  await extension.stopServiceWorker();
+  await expect.poll(() => statuses.at(-1)).toBe('stopped');
+  statuses.length = 0;
+  await page.goto('http://unrelated.test/');
+  expect(parsed).toHaveLength(1);
+  expect(parsed[0]).toBeLessThan(16_000);
+
   // The browser cannot tell this address from a fitting one, so the guard does.
   await page.goto('http://regex.test/text');
   await (await extension.open('http://unrelated.test/closed')).close();

@@ -18,6 +18,11 @@ export function toBrowserPatterns(rules: readonly UrlRule[]): BrowserPatterns {
   return { matches: matches.length > 0 ? matches : [nowhere], includeGlobs };
 }
 
+/** The same cover or a wider one, for where globs cannot be used. */
+export function withoutGlobs({ matches, includeGlobs }: BrowserPatterns): string[] {
+  return includeGlobs.length > 0 ? anywhere.matches : matches;
+}
+
 /** Whether the browser's patterns say exactly what the rules do, so that no guard is needed. */
 export function isExact({ include, exclude }: UrlRules): boolean {
   return (

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { ToDocument } from '../../../core/protocol/document.ts';
-import { toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective, translate } from '../../../core/userscript/effective.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 
@@ -10,13 +10,12 @@ export async function rebuildContextMenu(scripts: UserscriptRow[]): Promise<void
   for (const script of scripts) {
     const { runAt, rules } = effective(script);
     if (runAt !== 'context-menu') continue;
-    const { matches, includeGlobs } = toBrowserPatterns(rules.include);
     browser.contextMenus.create({
       id: script.token,
       // The browser reads "%s" as the selection and "&" as an access key.
       title: translate(script.metadata, 'name', navigator.languages).replaceAll('%s', '%\u200Bs').replaceAll('&', '&&'),
       contexts: ['page', 'frame', 'selection', 'link', 'editable', 'image', 'video', 'audio'],
-      documentUrlPatterns: includeGlobs.length === 0 ? matches : ['<all_urls>'],
+      documentUrlPatterns: withoutGlobs(toBrowserPatterns(rules.include)),
     });
   }
 }

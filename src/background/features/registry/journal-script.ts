@@ -1,7 +1,7 @@
 import journalFile from 'bundle-file:content/journal';
 import browser from 'webextension-polyfill';
 import { valueWriteGrants } from '../../../core/grants.ts';
-import { toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 
@@ -10,14 +10,13 @@ const id = 'journal';
 /** Puts the content script of core/protocol/journal.ts wherever a script may write values. */
 export async function registerJournal(scripts: UserscriptRow[]): Promise<void> {
   const writers = scripts.filter(({ metadata }) => valueWriteGrants.some((grant) => metadata.grants.includes(grant)));
-  const { matches, includeGlobs } = toBrowserPatterns(writers.flatMap((script) => effective(script).rules.include));
-  // A content script has no globs.
+  const matches = withoutGlobs(toBrowserPatterns(writers.flatMap((script) => effective(script).rules.include)));
   const script = {
     id,
     js: [journalFile],
     runAt: 'document_start' as const,
     allFrames: true,
-    matches: includeGlobs.length > 0 ? ['<all_urls>'] : matches,
+    matches,
   };
   const [registered] = await browser.scripting.getRegisteredContentScripts({ ids: [id] });
   if (!registered) await browser.scripting.registerContentScripts([script]);

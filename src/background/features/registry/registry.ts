@@ -77,7 +77,7 @@ export class Registry {
 
     const secret = await this.#deps.settings.getSecret();
     const support = await supportRegistrations(scripts, secret);
-    // An update cannot change globs, and two relays must never overlap, so these go before their successors come.
+    // An update cannot change globs, and a world takes only one runtime, so these go before their successors come.
     const globsOf = new Map(support.map(({ id, includeGlobs = [] }) => [id, includeGlobs.join()]));
     const outgrown = registered
       .filter(({ id, includeGlobs = [] }) => (globsOf.get(id) ?? includeGlobs.join()) !== includeGlobs.join())

@@ -3,7 +3,7 @@ import relay from 'bundle:content/relay/relay';
 import runtime from 'bundle:content/runtime/runtime';
 import browser from 'webextension-polyfill';
 import { sha256 } from '../../../core/digest.ts';
-import { toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 
@@ -11,6 +11,7 @@ export type Registration = chrome.userScripts.RegisteredUserScript;
 
 const pageWorld = 'page';
 const relayWorld = 'relay';
+const relayId = '0 relay';
 /** Isolated scripts without a `CAT.*` grant share this. Its runtime comes last, so it is the last to claim one of the ten. */
 const sharedWorld = 'shared';
 
@@ -42,15 +43,17 @@ export async function supportRegistrations(scripts: UserscriptRow[], secret: str
   const serving = (users: UserscriptRow[], id: string, world: string, code: string): Registration[] => {
     const targets = users.map(effective);
     const patterns = toBrowserPatterns(targets.flatMap(({ rules }) => rules.include));
+    // The browser kills a page whose world sends a message, unless a pattern put that world there. A glob does not count.
+    const reach = id === relayId ? { matches: withoutGlobs(patterns) } : patterns;
     const allFrames = targets.some(({ noframes }) => !noframes);
     return users.length === 0
       ? []
-      : [{ id, js: [{ code }], runAt: 'document_start', allFrames, ...patterns, ...inWorld(world) }];
+      : [{ id, js: [{ code }], runAt: 'document_start', allFrames, ...reach, ...inWorld(world) }];
   };
 
   const exposed = scripts.filter((script) => worldOf(script) === pageWorld && script.metadata.grants.length > 0);
   const registrations = [
-    ...serving(scripts, '0 relay', relayWorld, `${relay}.start(${handshake})`),
+    ...serving(scripts, relayId, relayWorld, `${relay}.start(${handshake})`),
     ...serving(exposed, '1 realm', relayWorld, cleanRealm),
   ];
   for (const [world, users] of Map.groupBy(scripts, worldOf)) {
