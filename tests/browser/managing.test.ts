@@ -261,6 +261,12 @@ describe('updates', () => {
     expect(await reportFrom('http://live.test/')).toBe('1');
   });
 
+  test('a bare header is never installed unasked', async () => {
+    const id = await extension.install(versioned('1'), url);
+    extension.server.serve(url, userscript('Live', '', '@version 2', '@match http://live.test/*'));
+    expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
+  });
+
   test('@downloadURL none stops them', async () => {
     const id = await extension.install(versioned('1', '@downloadURL none'), url);
     expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'no-source' }]);

@@ -65,6 +65,7 @@ describe('the install page', () => {
   test.each([
     ['no header', 'alert(1)', 'There is no header'],
     ['a syntax error', userscript('Bad', '\nlet 1'), '.user.js:5: Syntax error'],
+    ['another encoding', Buffer.from(userscript('Café', ''), 'latin1'), 'not in the UTF-8 encoding'],
     ['more than 16 MiB', userscript('Huge', ' '.repeat(16 * 2 ** 20)), '16 MiB'],
   ])('refuses a script with %s', async (_, code, cause) => {
     const page = await extension.open(extension.serveUserscript(code));

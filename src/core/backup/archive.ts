@@ -37,7 +37,7 @@ export async function readArchive(archive: Blob): Promise<Files> {
   } catch (error) {
     throw error instanceof HostError
       ? error
-      : new HostError('invalid_file', `The archive is damaged, or is not a ZIP file: ${messageOf(error)}.`);
+      : new HostError('invalid_file', `The archive is damaged: ${messageOf(error)}.`);
   }
 }
 

@@ -1,4 +1,3 @@
-import type { Bytes } from '../digest.ts';
 import { HostError, messageOf } from '../errors.ts';
 import type { Preferences } from '../preferences.ts';
 import { defaultSettings } from '../userscript/effective.ts';
@@ -31,8 +30,6 @@ export interface ForeignSource {
   readCode(): string;
   readDetails(metadata: UserscriptMetadata): ForeignScript;
 }
-
-export const decode = (bytes: Bytes): string => new TextDecoder().decode(bytes);
 
 /** Other managers leave fields out, or put null or 0 and 1 in them, so nothing optional may refuse a script. */
 export const lenient = {

@@ -3,9 +3,10 @@ import { HostError, messageOf } from '../errors.ts';
 import { safeFileName } from '../file-name.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
 import type { UserscriptMetadata } from '../userscript/model.ts';
+import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
 import type { Files } from './archive.ts';
-import { decode, type ImportPlan, type PlanItem, readJson, writeTypedValue } from './import-plan.ts';
+import { type ImportPlan, type PlanItem, readJson, writeTypedValue } from './import-plan.ts';
 import { type Backup, backupFormat, backupSchema } from './model.ts';
 
 /**
@@ -20,7 +21,7 @@ type Userscript = Backup['userscripts'][number];
 export function* toBackupFiles(backup: Backup, contents: Files): Generator<[string, Bytes | string]> {
   const taken = new Set<string>();
   for (const [index, script] of backup.userscripts.entries()) {
-    const code = decode(contents.get(script.versions.at(-1)?.code ?? '') ?? new Uint8Array());
+    const code = decodeUtf8(script.id, contents.get(script.versions.at(-1)?.code ?? ''));
     const { metadata } = parseUserscript('', code);
     const base = safeFileName([...metadata.name].slice(0, 60).join('')).replaceAll('.user.js', '_user_js');
     let stem = base;
@@ -66,7 +67,7 @@ function toTampermonkeyOptions(
 }
 
 export function planOwnBackup(files: Files, path: string): ImportPlan {
-  const json = decode(files.get(path) ?? new Uint8Array());
+  const json = decodeUtf8(path, files.get(path));
   if (readJson(path, json, z.object({ format: z.number() })).format > backupFormat) {
     throw new HostError(
       'invalid_file',
@@ -92,7 +93,10 @@ export function planOwnBackup(files: Files, path: string): ImportPlan {
       assets: version.assets.map(withContent),
     }));
     try {
-      const { metadata } = parseUserscript(script.id, decode(bytesOf(script.versions.at(-1)?.code ?? '')));
+      const { metadata } = parseUserscript(
+        script.id,
+        decodeUtf8(script.id, bytesOf(script.versions.at(-1)?.code ?? '')),
+      );
       return { kind: 'userscript', label: metadata.name, metadata, data: { ...script, versions } };
     } catch (error) {
       return { kind: 'unreadable', label: script.id, reason: messageOf(error) };

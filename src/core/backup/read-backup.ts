@@ -1,5 +1,6 @@
 import { HostError } from '../errors.ts';
 import { formatBytes, limits } from '../limits.ts';
+import { decodeUtf8 } from '../utf8.ts';
 import { readArchive } from './archive.ts';
 import type { ImportPlan } from './import-plan.ts';
 import { indexPath, planOwnBackup } from './own-format.ts';
@@ -15,11 +16,17 @@ export async function readBackup(name: string, file: Blob): Promise<ImportPlan> 
       `${name} is too large: a backup cannot be larger than ${formatBytes(limits.backupBytes)}.`,
     );
 
-  const isJson = (await file.slice(0, 1024).text()).trimStart().startsWith('{');
-  const plan = isJson ? planTampermonkeyJson(name, await file.text()) : await planArchive(file);
+  const isZip = (await file.slice(0, 2).text()) === 'PK';
+  const plan = isZip ? await planArchive(file) : planJson(name, new Uint8Array(await file.arrayBuffer()));
   if (plan.items.length === 0 && !plan.preferences)
     throw new HostError('invalid_file', `${name} has no userscripts in it.`);
   return plan;
+}
+
+function planJson(name: string, bytes: Uint8Array): ImportPlan {
+  if (!bytes.subarray(0, 1024).includes('{'.charCodeAt(0)))
+    throw new HostError('invalid_file', `${name} is not a ZIP file, nor a JSON file.`);
+  return planTampermonkeyJson(name, decodeUtf8(name, bytes));
 }
 
 async function planArchive(file: Blob): Promise<ImportPlan> {

@@ -1,16 +1,9 @@
 import { HostError } from '../errors.ts';
 import { type RuleLists, runAtValues, type UserscriptSettings } from '../userscript/model.ts';
+import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
 import type { Files } from './archive.ts';
-import {
-  decode,
-  type ForeignScript,
-  type ImportPlan,
-  lenient,
-  planForeign,
-  readJson,
-  readTypedValues,
-} from './import-plan.ts';
+import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
 
 /** ScriptCat's backups have the same layout, and add `selfMeta` and `checkUpdate`. */
 
@@ -71,7 +64,7 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
       descriptors.get(path.slice(0, path.indexOf('.user.js-')))?.push(path);
   }
   const read = <T>(path: string, schema: z.ZodType<T>): T =>
-    readJson(path, files.has(path) ? decode(files.get(path) ?? new Uint8Array()) : '{}', schema);
+    readJson(path, files.has(path) ? decodeUtf8(path, files.get(path)) : '{}', schema);
   let isScriptCat = [...files.keys()].some((path) => path.endsWith('scriptcat-config.json'));
 
   function readDetails(stem: string): ForeignScript {
@@ -98,7 +91,7 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
   const items = planForeign(
     stems.map((stem) => ({
       label: `${stem}.user.js`,
-      readCode: () => decode(files.get(`${stem}.user.js`) ?? new Uint8Array()),
+      readCode: () => decodeUtf8(`${stem}.user.js`, files.get(`${stem}.user.js`)),
       readDetails: () => readDetails(stem),
     })),
   );
@@ -118,7 +111,10 @@ export function planTampermonkeyJson(name: string, json: string): ImportPlan {
     label: script.name,
     readCode(): string {
       if (typeof script.source !== 'string') throw new HostError('invalid_file', 'The backup has no code for it.');
-      return decode(Uint8Array.from(atob(script.source), (character) => character.charCodeAt(0)));
+      return decodeUtf8(
+        script.name,
+        Uint8Array.from(atob(script.source), (character) => character.charCodeAt(0)),
+      );
     },
     readDetails(): ForeignScript {
       const { options, storage, enabled, position, file_url } = jsonScriptSchema.parse(script);

@@ -1,15 +1,8 @@
 import { runAtValues, type UserscriptMetadata } from '../userscript/model.ts';
+import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
 import type { Files } from './archive.ts';
-import {
-  decode,
-  type ForeignScript,
-  type ImportPlan,
-  lenient,
-  planForeign,
-  readJson,
-  readTypedValues,
-} from './import-plan.ts';
+import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
 
 const { texts, text, flag, number } = lenient;
 const table = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null);
@@ -34,7 +27,7 @@ const scriptSchema = z.object({
 
 export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
   const folder = indexPath.slice(0, -'violentmonkey'.length);
-  const index = readJson(indexPath, decode(files.get(indexPath) ?? new Uint8Array()), indexSchema);
+  const index = readJson(indexPath, decodeUtf8(indexPath, files.get(indexPath)), indexSchema);
   const byComposedKey = (entries: object = {}): Map<string, unknown> =>
     new Map(Object.entries(entries).map(([key, value]) => [key.normalize(), value]));
   const [scripts, values] = [byComposedKey(index.scripts), byComposedKey(index.values)];
@@ -74,7 +67,7 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
     .filter(([path]) => path.endsWith('.user.js'))
     .map(([path, bytes]) => ({
       label: path,
-      readCode: () => decode(bytes),
+      readCode: () => decodeUtf8(path, bytes),
       readDetails: (metadata: UserscriptMetadata) =>
         readDetails(path.slice(folder.length, -'.user.js'.length), metadata),
     }));

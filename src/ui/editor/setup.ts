@@ -37,6 +37,7 @@ const theme = EditorView.theme({
   '.cm-selectionBackground': { background: `${tint('accent', 25)} !important` },
   '.cm-button': { background: 'var(--surface)' },
   '.cm-collapsedLines': { background: 'var(--page) !important', color: 'var(--muted) !important' },
+  '.cm-collapsedLines::before, .cm-collapsedLines::after': { display: 'none' },
   '.cm-changedLine': { background: `${tint('accent', 14)} !important` },
   '.cm-deletedChunk': { background: `${tint('danger', 14)} !important` },
 });

@@ -23,7 +23,7 @@ export class Extension {
       args: [loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`), ...args],
     });
     Object.assign(this, { context, id: extensionId });
-    context.setDefaultTimeout(Number(process.env.DT ?? 20_000));
+    context.setDefaultTimeout(20_000);
     if (allowed) await this.allowUserScripts();
   }
 

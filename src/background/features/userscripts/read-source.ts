@@ -3,6 +3,7 @@ import { HostError } from '../../../core/errors.ts';
 import { exceedsBytes, formatBytes, limits } from '../../../core/limits.ts';
 import { gainsOf } from '../../../core/userscript/effective.ts';
 import { parseUserscript } from '../../../core/userscript/metadata.ts';
+import { decodeUtf8 } from '../../../core/utf8.ts';
 import { byteLimit, download } from '../../platform/http/download.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { UserscriptDeps } from './deps.ts';
@@ -21,7 +22,7 @@ export async function downloadSource(url: string): Promise<string> {
     sendsCookies: true,
     countBytes: byteLimit(limits.userscriptBytes, 'A userscript'),
   });
-  return new TextDecoder().decode(bytes);
+  return decodeUtf8(fileNameIn(url), bytes);
 }
 
 export function readHeader(file: string, code: string): ReturnType<typeof parseUserscript> {

@@ -71,7 +71,7 @@ async function check(deps: UserscriptDeps, script: UserscriptRow): Promise<Pick<
   const { metadata } = await readChecked(deps, fileNameIn(codeUrl), code);
   const gainsNothing = Object.values(gainsOf(script.metadata, metadata)).every((gained) => gained.length === 0);
   // A header without code is a .meta.js at the wrong address, and would replace the script with nothing.
-  const hasCode = code.trim().length > metadata.headerText.trim().length + code.split('\r\n').length;
+  const hasCode = /^[ \t]*[^\s/]/m.test(code);
   if (gainsNothing && hasCode && !script.isEdited && (await deps.settings.getPreferences()).installsUpdates) {
     await applyUpdate(deps, script, codeUrl, code);
     return { outcome: 'updated', detail: metadata.version };

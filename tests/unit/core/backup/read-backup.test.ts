@@ -104,6 +104,7 @@ test.each([
   ],
   ['a ZIP of other things', zip({ 'photo.jpg': '' }), 'no userscripts'],
   ['cut-off JSON', tampermonkeyJson.slice(0, 200), 'backup is damaged'],
+  ['JSON in UTF-16', Buffer.from(`\uFEFF${tampermonkeyJson}`, 'utf16le'), 'not in the UTF-8 encoding'],
   ['other JSON', '{"name":"x"}', '"scripts"'],
   ['a damaged Violentmonkey index', zip({ ...violentmonkeyFiles, violentmonkey: '{' }), 'violentmonkey is damaged'],
   ['a later format of ours', zip({ 'skillmonkey/backup.json': { format: 99 } }), 'later version'],
