@@ -1,5 +1,6 @@
 import { HostError, messageOf } from '../errors.ts';
 import type { Preferences } from '../preferences.ts';
+import { toNumber, toSwitch } from '../skill/scalars.ts';
 import { defaultSettings } from '../userscript/effective.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
 import type { UserscriptMetadata, ValueEntries } from '../userscript/model.ts';
@@ -36,10 +37,10 @@ export const lenient = {
   texts: z.array(z.string()).catch([]),
   text: z.string().catch(''),
   flag: z
-    .union([z.boolean(), z.number().transform(Boolean)])
+    .unknown()
     .optional()
-    .catch(undefined),
-  number: z.number().optional().catch(undefined),
+    .transform((value) => toSwitch(String(value))),
+  number: z.unknown().optional().transform(toNumber),
 };
 
 export function readJson<T>(name: string, text: string, schema: z.ZodType<T>): T {

@@ -38,6 +38,11 @@ test.each([
     Object.entries(forms).map(([form, change]) => [source, `ZIP ${form}`, zip(change(files))]),
   ),
   ['Tampermonkey', 'JSON', tampermonkeyJson],
+  [
+    'Tampermonkey',
+    'JSON with numbers and booleans as text',
+    tampermonkeyJson.replace(/"(position|enabled)":(\w+)/g, '"$1":"$2"'),
+  ],
   ['Tampermonkey', 'JSON with a BOM and blank lines', `\uFEFF\r\n${tampermonkeyJson}\r\n`],
 ])('a %s %s gives the scripts in order, with all that belongs to them', async (source, _, bytes) => {
   const plan = await read(bytes);
