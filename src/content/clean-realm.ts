@@ -8,5 +8,10 @@ function mayBeTampered(): boolean {
   return window.opener !== null || (history.length === 1 && navigation.activation?.navigationType === 'replace');
 }
 
-if (mayBeTampered())
-  document.documentElement.append(document.createElementNS('http://www.w3.org/1999/xhtml', 'iframe'));
+if (mayBeTampered()) {
+  const frame = document.documentElement.appendChild(
+    document.createElementNS('http://www.w3.org/1999/xhtml', 'iframe'),
+  );
+  // Where the page may run no script at all, neither may the runtime.
+  document.addEventListener('DOMContentLoaded', () => frame.remove());
+}

@@ -1,6 +1,6 @@
 /** An async function around checked code, in which every line keeps its number. */
-export function asAsyncFunction(code: string): string {
-  return `async function(){${code.replace(/^\uFEFF?#!/, '//')}\n}`;
+export function asAsyncFunction(code: string, parameters: readonly string[] = []): string {
+  return `async function(${parameters.join()}){${code.replace(/^\uFEFF?#!/, '//')}\n}`;
 }
 
 /** Names generated code in stack traces. V8 drops a name with a space or a quote in it. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { userscriptGrants } from '../../src/core/grants.ts';
 import { userscript } from '../fixtures/sources.ts';
@@ -71,6 +72,50 @@ describe('a granted script’s window', () => {
     await extension.install(userscript('Late', body, '@match http://late.test/*', '@grant GM_getValue'));
     await extension.stopServiceWorker();
     expect(await readReport(await extension.open('http://late.test/'))).toBe('loaded');
+  });
+
+  test('gets DOMContentLoaded on the document too, and leaves the document as it was', async () => {
+    const body = `document.addEventListener('DOMContentLoaded', () => { ${report('Object.keys(document)')} });`;
+    await extension.install(
+      userscript('Body', body, '@match http://body.test/*', '@run-at document-body', '@grant GM_getValue'),
+    );
+    await extension.stopServiceWorker();
+    expect(await readReport(await extension.open('http://body.test/'))).toEqual(['location']);
+  });
+
+  test('works on a page that wraps the browser’s functions', async () => {
+    const { page, run } = await extension.openProbe('few');
+    await page.evaluate(
+      `for (const name of ['setTimeout', 'fetch']) { const native = window[name]; window[name] = function () { return native.apply(this, arguments) } }`,
+    );
+    expect(await run(async () => (await new Promise(setTimeout)) ?? (await window.fetch('/')).status)).toBe(200);
+  });
+
+  test('takes the real JSZip, on a page with module loaders of its own', async () => {
+    extension.server.serve(
+      'http://amd.test/',
+      '<script>function define() {} define.amd = {}; var module = { exports: {} }, exports = {}</script>',
+    );
+    const strict = extension.server.serve('http://cdn.test/strict.js', '"use strict";');
+    const jszip = extension.server.serve(
+      'http://cdn.test/jszip.js',
+      readFileSync('node_modules/jszip/dist/jszip.min.js'),
+    );
+    const body = `sloppy = await new JSZip().file('a', 'x'.repeat(1e5)).generateAsync({ type: 'blob' }); ${report('[sloppy.type, typeof unsafeWindow.JSZip]')}`;
+    await extension.install(
+      userscript('Zip', body, '@match http://amd.test/*', `@require ${strict}`, `@require ${jszip}`, '@grant GM_log'),
+    );
+    expect(await readReport(await extension.open('http://amd.test/'))).toEqual(['application/zip', 'undefined']);
+  });
+
+  test('keeps the granted API in a script with fallbacks for it, or a constant of the same name', async () => {
+    const body = `
+      if (typeof GM_getValue === 'undefined') { function GM_getValue() { return 'fallback'; } }
+      var GM = GM || {};
+      const GM_info = 'mine';
+      ${report(`[GM_getValue('none', 'real'), typeof GM['get' + 'Value'], GM_info]`)}`;
+    await extension.install(userscript('Shims', body, '@match http://shims.test/*', '@grant GM_getValue'));
+    expect(await readReport(await extension.open('http://shims.test/'))).toEqual(['real', 'function', 'mine']);
   });
 
   test('has the API on it for a script that looks there', async () => {

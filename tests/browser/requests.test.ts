@@ -122,6 +122,15 @@ test('each kind of body is sent with its type, and no Origin names the extension
   expect(sent.map(({ headers }) => headers.origin)).toEqual(sent.map(() => undefined));
 });
 
+test('a blob: address can be read, a buffer also as text, and a header may hold any character', async () => {
+  const read = async () =>
+    (await GM.xmlHttpRequest({ url: URL.createObjectURL(new Blob(['茶'])), responseType: 'arraybuffer' })).responseText;
+  expect(await run(read)).toBe('茶');
+  expect((await echo({ headers: { Referer: 'http://from.test/茶' } })).headers.referer).toBe(
+    'http://from.test/%E8%8C%B6',
+  );
+});
+
 test('parallel requests to one address each keep their own headers across a redirect', async () => {
   const count = 5;
   const held = [];

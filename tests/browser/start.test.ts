@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { bin } from '../../package.json';
 
@@ -18,6 +21,13 @@ test('start --headless prints the demo’s real results and exits 0', () => {
     expect.stringMatching(/^ok +Call count_words again: \{"words":2\}/),
   ]);
   expect(status).toBe(0);
+});
+
+test('start works again on a profile that it has used', () => {
+  const profile = mkdtempSync(join(tmpdir(), 'skillmonkey-'));
+  const statuses = [1, 2].map(() => start(inject('executablePath'), '--headless', '--profile', profile).status);
+  rmSync(profile, { recursive: true, maxRetries: 5 });
+  expect(statuses).toEqual([0, 0]);
 });
 
 test('a SKILLMONKEY_BROWSER that does not exist is named, and the exit is not 0', () => {

@@ -21,7 +21,8 @@ type ClipboardType = string | { type?: string; mimetype?: string };
 /** Elements, resources, the log and the clipboard. */
 export function pageFacade({ channel, launch, call, request }: Script): Facade {
   /** The relay fills and inserts the element, which frees it from the page's CSP. */
-  function addElementTo(parent: Node, tag: string, attributes: Attributes = {}): Element {
+  function addElementTo(parent: Node, tag: string, given?: Attributes): Element {
+    const attributes = given ?? {};
     const pairs: [string, string][] = [];
     each(keys(attributes), (name) => push(pairs, [name, toText(attributes[name])]));
     const element = appendChild<Element>(channel.root, createElement(tag));
@@ -36,7 +37,8 @@ export function pageFacade({ channel, launch, call, request }: Script): Facade {
     return element;
   }
 
-  function addElement(first: Node | string, second?: string | Attributes, third?: Attributes): Element {
+  function addElement(first: Node | string | null, second?: string | Attributes, third?: Attributes): Element {
+    if (!first) return addElement(second as string, third);
     if (typeof first !== 'string') return addElementTo(first, second as string, third);
     const isForHead = first === 'script' || first === 'style' || first === 'link' || first === 'meta';
     return addElementTo(

@@ -1,4 +1,4 @@
-import { bare, each, keys, pageWindow, put, table } from '../runtime/natives.ts';
+import { bare, each, keys, pageWindow, put, type Table, table } from '../runtime/natives.ts';
 import type { Script } from '../runtime/script.ts';
 import { cookieFacade } from './cookies.ts';
 import { downloadFacade } from './download.ts';
@@ -12,7 +12,7 @@ import type { Values } from './values.ts';
 import { xhrFacade } from './xhr.ts';
 
 /** The names that a script sees: what every script has, and what it was granted. */
-export function createScope(script: Script, values: Values, ownWindow: object): object {
+export function createScope(script: Script, values: Values, ownWindow: object): Table<unknown> {
   const { info, grants } = script.launch;
   const GM = { info };
   const scope = table<unknown>();

@@ -43,10 +43,16 @@ function sendRequest({ call }: Script, details: Details, resolve?: Resolve, reje
 
   /** Each callback gets an object of its own, as scripts keep them. */
   function snapshot(): object {
-    const { responseText, readyState } = state;
+    const { responseText, response, readyState } = state;
     let xml: Document | null | undefined;
     return {
       ...state,
+      get responseText(): string | undefined {
+        return (
+          responseText ??
+          (bodyAs === 'arraybuffer' && response ? new TextDecoder().decode(response as ArrayBuffer) : undefined)
+        );
+      },
       get responseXML(): Document | null {
         xml ??= readyState === 4 && responseText ? parseDocument(responseText, mimeType) : null;
         return xml;

@@ -27,7 +27,9 @@ export function prepareInput(name: string, input: unknown): unknown {
     case 'tabs.open':
       return withFullUrl(input as { url: string });
     case 'requests.send':
-      return prepareRequest(input as RequestInput);
+      return (input as RequestInput).url.startsWith('blob:')
+        ? withDataUrl(input as RequestInput)
+        : prepareRequest(input as RequestInput);
     case 'requests.download':
       return prepareDownload(input as { source: Blob | RequestInput });
     default:
@@ -47,11 +49,18 @@ function prepareRequest(request: RequestInput): RequestInput {
 }
 
 /** Only the document that made a `blob:` address can read it. */
+const readBlob = async (url: string): Promise<Blob> => (await fetch(url)).blob();
+
+async function withDataUrl(request: RequestInput): Promise<RequestInput> {
+  const blob = await readBlob(request.url);
+  return { ...request, url: `data:${blob.type};base64,${(await blob.bytes()).toBase64()}` };
+}
+
 async function prepareDownload(input: { source: Blob | RequestInput }): Promise<object> {
   const { source } = input;
   if (source instanceof Blob) return input;
   return {
     ...input,
-    source: source.url.startsWith('blob:') ? await (await fetch(source.url)).blob() : prepareRequest(source),
+    source: source.url.startsWith('blob:') ? await readBlob(source.url) : prepareRequest(source),
   };
 }

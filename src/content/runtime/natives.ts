@@ -25,12 +25,25 @@ function findRealm(): Realm {
 
 const realm = findRealm();
 
-export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf, ownKeys } =
-  realm.Reflect;
+export const {
+  apply,
+  defineProperty,
+  deleteProperty,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  setPrototypeOf,
+  ownKeys,
+} = realm.Reflect;
 export const { keys, hasOwn } = realm.Object;
 export const { isArray } = realm.Array;
 export const { parse: parseForeign, stringify: stringifyPrimitive } = realm.JSON;
-export const { CustomEvent: SafeCustomEvent, MouseEvent: SafeMouseEvent, Proxy: SafeProxy, String: toText } = realm;
+export const {
+  CustomEvent: SafeCustomEvent,
+  MouseEvent: SafeMouseEvent,
+  Proxy: SafeProxy,
+  WeakMap: SafeWeakMap,
+  String: toText,
+} = realm;
 export const isRealmForeign = realm !== window;
 
 const method = (holder: object, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
@@ -47,6 +60,8 @@ export const appendChild = method(realm.Node.prototype, 'appendChild');
 export const removeChild = method(realm.Node.prototype, 'removeChild');
 export const forEachField = method(realm.FormData.prototype, 'forEach');
 export const paramsToText = method(realm.URLSearchParams.prototype, 'toString');
+export const weakGet = method(realm.WeakMap.prototype, 'get');
+export const weakSet = method(realm.WeakMap.prototype, 'set');
 const objectToText = method(realm.Object.prototype, 'toString');
 const createElementNS = method(realm.Document.prototype, 'createElementNS');
 

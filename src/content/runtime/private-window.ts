@@ -22,16 +22,45 @@ type AnyFunction = (...args: unknown[]) => unknown;
 const page = pageWindow as unknown as Bag;
 /** Assigning to these does something, which a private copy would not. */
 const sharedKeys: Bag = bare({ location: true, name: true, opener: true, status: true });
+const { unscopables } = Symbol;
+
+/** Pages replace these with plain functions, which look like constructors and pass their `this` on to the browser's. */
+const wrappedByPages = table<true>();
+each(
+  [
+    'setTimeout',
+    'setInterval',
+    'clearTimeout',
+    'clearInterval',
+    'queueMicrotask',
+    'requestAnimationFrame',
+    'cancelAnimationFrame',
+    'requestIdleCallback',
+    'fetch',
+    'open',
+    'alert',
+    'confirm',
+    'postMessage',
+    'dispatchEvent',
+    'getComputedStyle',
+    'matchMedia',
+    'scrollTo',
+    'atob',
+    'btoa',
+  ],
+  (name) => put(wrappedByPages, name, true),
+);
 
 /** A `window` that reads through to the page's and keeps its own writes. It is also the script's global scope. */
-export function createPrivateWindow(script: Script): object {
+export function createPrivateWindow(script: Script): { ownWindow: object; start(run: () => void): void } {
   const own = table<unknown>() as Bag;
   const bound = table<{ native: AnyFunction; wrapper: AnyFunction }>();
   const handlers = table<unknown>();
 
   /** The browser's functions refuse any `this` but the real window. `eval` must stay itself, to see local names. */
   function bind(key: string, native: AnyFunction): AnyFunction {
-    if (key === 'eval' || key === 'Proxy' || hasOwn(native, 'prototype') || native === ({} as Bag)[key]) return native;
+    const isConstructor = key === 'Proxy' || (hasOwn(native, 'prototype') && !(key in wrappedByPages));
+    if (key === 'eval' || isConstructor || native === ({} as Bag)[key]) return native;
     if (bound[key]?.native !== native) {
       const call = (target: AnyFunction, self: unknown, args: unknown[]): unknown =>
         apply(target, self === stand ? page : self, args);
@@ -97,11 +126,9 @@ export function createPrivateWindow(script: Script): object {
     }),
   );
 
-  const events = createWindowEvents(script);
+  const events = createWindowEvents(script, stand);
   put(own, 'addEventListener', events.add);
   put(own, 'removeEventListener', events.remove);
   if (events.hasUrlChange) setHandler('onurlchange', null);
-  return stand;
+  return { ownWindow: stand, start: events.start };
 }
-
-const { unscopables } = Symbol;

@@ -1,13 +1,20 @@
 import {
   addListener,
   apply,
+  bare,
   createElement,
+  defineProperty,
+  deleteProperty,
   dispatch,
   each,
+  hasOwn,
   pageWindow,
   put,
   removeListener,
+  SafeWeakMap,
   startTimer,
+  weakGet,
+  weakSet,
 } from './natives.ts';
 import type { Script } from './script.ts';
 
@@ -17,6 +24,8 @@ export interface WindowEvents {
   add: Listen;
   remove: Listen;
   hasUrlChange: boolean;
+  /** Runs the script's first steps, and then gives it the load events that it asked for too late. */
+  start(run: () => void): void;
 }
 
 const passed = { DOMContentLoaded: false, load: false };
@@ -31,9 +40,10 @@ addListener(pageWindow, 'load', ({ isTrusted }: Event) => {
  * The listeners of a script's own `window`. It gets `urlchange` in private, and the load events that were
  * over before it could start, since a script that waited for its values has not chosen to be late.
  */
-export function createWindowEvents(script: Script): WindowEvents {
+export function createWindowEvents(script: Script, ownWindow: object): WindowEvents {
   const missed = { DOMContentLoaded: passed.DOMContentLoaded, load: passed.load };
   const privateTarget = createElement('div');
+  const wrappers = new SafeWeakMap();
   let hasUrlChange = false;
   let isStarting = true;
   each(script.launch.grants, (grant) => {
@@ -45,10 +55,42 @@ export function createWindowEvents(script: Script): WindowEvents {
   const targetOf = (type: string): object =>
     (type === 'urlchange' && hasUrlChange) || isMissed(type) ? privateTarget : pageWindow;
 
-  if (missed.DOMContentLoaded) {
+  /** Lets `event.source === window` hold. The setImmediate of JSZip and others waits for ever otherwise. */
+  function seeingOwnSource(type: string, listener: unknown): unknown {
+    if (type !== 'message' || typeof listener !== 'function') return listener;
+    const wrapper = (event: MessageEvent): void => {
+      // A script that knows of `unsafeWindow` may compare with that instead.
+      const { source, data } = event;
+      const isSwapped =
+        source === pageWindow &&
+        (!script.launch.knowsPageWindow || (typeof data === 'string' && data.startsWith('setImmediate$')));
+      if (isSwapped) defineProperty(event, 'source', bare({ value: ownWindow, configurable: true }));
+      try {
+        apply(listener, ownWindow, [event]);
+      } finally {
+        deleteProperty(event, 'source');
+      }
+    };
+    if (!weakGet(wrappers, listener)) weakSet(wrappers, listener, wrapper);
+    return weakGet(wrappers, listener);
+  }
+
+  function start(run: () => void): void {
+    if (!missed.DOMContentLoaded) {
+      run();
+      return;
+    }
+    const addToDocument: Listen = (type, listener, options) =>
+      addListener(type === 'DOMContentLoaded' ? privateTarget : document, type, listener, options);
+    // For these first steps only, and not over a page's own replacement.
+    const isFree = !hasOwn(document, 'addEventListener');
+    if (isFree) put(document, 'addEventListener', addToDocument);
+    run();
+    if (isFree && document.addEventListener === addToDocument) deleteProperty(document, 'addEventListener');
+
     const replay = (): void => {
-      isStarting = false;
       dispatch(privateTarget, new Event('DOMContentLoaded'));
+      isStarting = false;
       dispatch(privateTarget, new Event('load'));
     };
     apply(startTimer, pageWindow, [replay]);
@@ -63,7 +105,8 @@ export function createWindowEvents(script: Script): WindowEvents {
 
   return {
     hasUrlChange,
-    add: (type, listener, options) => addListener(targetOf(type), type, listener, options),
-    remove: (type, listener, options) => removeListener(targetOf(type), type, listener, options),
+    start,
+    add: (type, listener, options) => addListener(targetOf(type), type, seeingOwnSource(type, listener), options),
+    remove: (type, listener, options) => removeListener(targetOf(type), type, seeingOwnSource(type, listener), options),
   };
 }

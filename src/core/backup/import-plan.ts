@@ -21,7 +21,9 @@ export interface ImportPlan {
 
 /** What another manager's backup says of one script. */
 export interface ForeignScript
-  extends Partial<Pick<ImportedUserscript, 'enabled' | 'settings' | 'installUrl' | 'values'>> {
+  extends Partial<Pick<ImportedUserscript, 'enabled' | 'settings' | 'installUrl' | 'values' | 'isEdited'>> {
+  /** What could not be carried over. */
+  note?: string;
   position?: number;
   assets?: ImportedUserscript['versions'][number]['assets'];
 }
@@ -55,18 +57,27 @@ export function readJson<T>(name: string, text: string, schema: z.ZodType<T>): T
 }
 
 export function planForeign(sources: ForeignSource[]): PlanItem[] {
+  const taken = new Set<string>();
   return sources
-    .map(planScript)
+    .map((source) => planScript(source, taken))
     .sort((a, b) => a.position - b.position)
     .map(({ item }) => item);
 }
 
-function planScript({ label, readCode, readDetails }: ForeignSource): { item: PlanItem; position: number } {
+function planScript(
+  { label, readCode, readDetails }: ForeignSource,
+  taken: Set<string>,
+): { item: PlanItem; position: number } {
   const last = Number.MAX_SAFE_INTEGER;
   try {
-    const code = readCode();
+    const original = readCode();
+    const { metadata: asSaved } = parseUserscript(label, original);
+    const details = readOrNote(() => readDetails(asSaved));
+    const code = withFreeName(original, asSaved, taken);
     const { metadata } = parseUserscript(label, code);
-    const { details, note } = readOrNote(() => readDetails(metadata));
+    const renamed =
+      code === original ? [] : `Its name was "${asSaved.name}", which another script in the backup has too.`;
+    const note = [details.note ?? [], renamed].flat().join(' ') || undefined;
     const {
       enabled = true,
       settings = defaultSettings(),
@@ -84,7 +95,7 @@ function planScript({ label, readCode, readDetails }: ForeignSource): { item: Pl
       installUrl,
       values,
       versions,
-      isEdited: false,
+      isEdited: details.isEdited === true || code !== original,
       installtime: now,
       updatetime: now,
     };
@@ -95,15 +106,23 @@ function planScript({ label, readCode, readDetails }: ForeignSource): { item: Pl
 }
 
 /** Without its settings a script might run where the user had stopped it, so it comes switched off. */
-function readOrNote(read: () => ForeignScript): { details: ForeignScript; note?: string } {
+function readOrNote(read: () => ForeignScript): ForeignScript {
   try {
-    return { details: read() };
+    return read();
   } catch (error) {
     return {
-      details: { enabled: false },
+      enabled: false,
       note: `${messageOf(error)} The script comes switched off, without its settings and values.`,
     };
   }
+}
+
+/** Other managers let scripts share a name, as all that keep the template's do. Here the second would replace the first. */
+function withFreeName(code: string, { namespace, name }: UserscriptMetadata, taken: Set<string>): string {
+  let suffix = '';
+  for (let twin = 2; taken.has(`${namespace}\n${name}${suffix}`); twin++) suffix = ` (${twin})`;
+  taken.add(`${namespace}\n${name}${suffix}`);
+  return suffix ? code.replace(/^([ \t]*\/\/\s*@name[ \t].*\S)/im, `$1${suffix}`) : code;
 }
 
 /** All three managers store a value as a letter for its type, then text: `sHello`, `n42`, `btrue`, `o{"a":1}`. */

@@ -39,7 +39,7 @@ export function* toBackupFiles(backup: Backup, contents: Files): Generator<[stri
 }
 
 function toTampermonkeyOptions(
-  { id, enabled, settings, installUrl, updatetime }: Userscript,
+  { id, enabled, settings, installUrl, isEdited, updatetime }: Userscript,
   metadata: UserscriptMetadata,
   position: number,
 ): object {
@@ -56,6 +56,7 @@ function toTampermonkeyOptions(
   return {
     options: {
       check_for_updates: settings.checksUpdates,
+      user_modified: isEdited ? updatetime : null,
       run_at: settings.runAt ?? null,
       noframes: settings.noframes ?? null,
       tags: settings.tags,

@@ -14,6 +14,7 @@ const headerLines = z.array(z.string()).optional().catch(undefined);
 
 const optionsSchema = section({
   check_for_updates: flag,
+  user_modified: number,
   run_at: text,
   noframes: flag,
   tags: texts,
@@ -79,6 +80,7 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
       enabled: settings.enabled,
       position: settings.position,
       installUrl: meta.file_url,
+      isEdited: Boolean(options.user_modified),
       settings: withSelfMeta(
         toSettings({ ...options, check_for_updates: settings.checkUpdate ?? options.check_for_updates }),
         selfMeta,
@@ -122,6 +124,7 @@ export function planTampermonkeyJson(name: string, json: string): ImportPlan {
         enabled,
         position,
         installUrl: file_url,
+        isEdited: Boolean(options.user_modified),
         settings: toSettings(options),
         values: readTypedValues(storage.data),
       };

@@ -21,6 +21,7 @@ const scriptSchema = z.object({
       ...{ match: texts, include: texts, exclude: texts, excludeMatch: texts },
       ...{ origMatch: flag, origInclude: flag, origExclude: flag, origExcludeMatch: flag },
       ...{ runAt: text, noframes: flag, tags: text, downloadURL: text, lastInstallURL: text },
+      ...{ name: text, injectInto: text, updateURL: text },
     }),
   ),
 });
@@ -40,7 +41,15 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
       excludes: custom.origExclude,
       excludeMatches: custom.origExcludeMatch,
     };
+    const lost = (['name', 'injectInto', 'updateURL'] as const).filter((key) => custom[key] !== '');
+    // Violentmonkey runs a script without any rule everywhere.
+    const hasNoRule =
+      !/@(match|include)\s/.test(metadata.headerText) && custom.match.length + custom.include.length === 0;
     return {
+      note:
+        lost.length > 0
+          ? `Your own ${lost.join(' and ')} did not come along. Set it in the script's header.`
+          : undefined,
       enabled: config?.enabled ?? old.enabled,
       position,
       installUrl: custom.lastInstallURL,
@@ -51,7 +60,7 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
         updateUrl: custom.downloadURL,
         added: {
           matches: custom.match,
-          includes: custom.include,
+          includes: hasNoRule ? ['*'] : custom.include,
           excludes: custom.exclude,
           excludeMatches: custom.excludeMatch,
           connects: [],

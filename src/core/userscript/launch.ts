@@ -19,10 +19,15 @@ export interface Launch {
   grants: Grant[];
   /** `private` stands in for the page's, and `with-api` also has the granted functions on it. */
   window: 'real' | 'private' | 'with-api';
+  knowsPageWindow: boolean;
+  /** Names of its scope that it declares again, as in `var GM = GM || {}`. They are its body's parameters, and so keep their values. */
+  redeclared: string[];
   /** Null for a script that reads none. A `document-start` script has them here, and others an empty version -1. */
   values: { version: number; entries: ValueEntries } | null;
   resources: { name: string; text: string; url: string }[];
 }
 
 /** Called with the script's `window` as `this`, then with the names in its scope, and then to run it. */
-export type ScriptBody = (this: object) => (scope: object) => (this: object) => Promise<unknown>;
+export type ScriptBody = (
+  this: object,
+) => (scope: object) => (this: object, ...redeclared: unknown[]) => Promise<unknown>;

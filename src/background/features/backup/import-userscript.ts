@@ -38,7 +38,12 @@ export async function importUserscript(
     versions: read.map((version) => ({ ...version, assets: withoutBytes(version.assets) })),
     files: read.flatMap(({ assets }) => assets),
     values,
-    change: () => ({ ...fields, problem, offeredVersion: undefined }),
+    change: (previous) => ({
+      ...fields,
+      installUrl: fields.installUrl || (previous?.installUrl ?? ''),
+      problem,
+      offeredVersion: undefined,
+    }),
   });
 }
 

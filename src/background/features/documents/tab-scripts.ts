@@ -27,7 +27,9 @@ export async function describeTab(documents: Documents, scripts: UserscriptRow[]
     // A script that runs in several frames offers each command once, from the first frame that has it.
     const offered = script.metadata.grants.includes('GM_registerMenuCommand') ? ran : [];
     const all = offered.flatMap(({ commands, documentId }) => commands.map((command) => ({ ...command, documentId })));
-    const commands = [...Map.groupBy(all, ({ text }) => text).values()].flatMap((twins) => twins.slice(0, 1));
+    const commands = [...Map.groupBy(all, ({ text }) => text).values()].flatMap((twins) =>
+      twins.filter(({ documentId }) => documentId === twins[0]?.documentId),
+    );
     return { script: toSummary(script), hasRun: ran.length > 0, isOffForSite, commands };
   });
 }

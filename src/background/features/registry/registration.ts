@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { isUserscriptGrant, valueReadGrants } from '../../../core/grants.ts';
-import { asAsyncFunction, withSourceName } from '../../../core/source-text.ts';
+import { withSourceName } from '../../../core/source-text.ts';
 import { isExact, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
@@ -9,6 +9,7 @@ import type { ReadFile } from '../../store/rows.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { ValueStore } from '../../store/value-store.ts';
 import { toGmInfo } from './gm-info.ts';
+import { scopeOf, wrap } from './script-scope.ts';
 import { readAssets } from './stored-assets.ts';
 import { inWorld, type Registration, runtimeName, worldOf } from './worlds.ts';
 
@@ -51,7 +52,7 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
     },
     info: toGmInfo(script, browser.runtime.getManifest().version),
     grants: metadata.grants.filter(isUserscriptGrant),
-    window: chooseWindow(script, code),
+    ...scopeOf(metadata, code),
     values: readsValues(script) ? { version: stored.version, entries: stored.entries ?? [] } : null,
     resources,
   };
@@ -67,32 +68,12 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
     ...inWorld(world),
   };
 
-  if (!metadata.unwrap) return { ...common, runAt: 'document_start', js: [named(add(wrap(launch, code)))] };
+  if (!metadata.unwrap)
+    return { ...common, runAt: 'document_start', js: [named(add(wrap(launch, code, libraries.length > 0)))] };
   return {
     ...common,
     runAt: unwrappedRunAt[runAt as keyof typeof unwrappedRunAt] ?? 'document_end',
     // A block keeps `let` and `const` from being global, so it is used only where a guard is needed.
     js: isExact(rules) ? [{ code: add('null') }, named(code)] : [named(`if(${add('null')}){${code}\n}`)],
   };
-}
-
-/** All on the script's first line, so that its lines keep their numbers. No function here has the token in its text or scope. */
-function wrap({ grants, window }: Launch, code: string): string {
-  const granted = grants.filter((grant) => !grant.startsWith('window.')).map((grant) => grant.split('.')[0]);
-  const names = [...new Set(['GM_info', 'GM', 'unsafeWindow', ...granted])];
-  return `function(){${window === 'real' ? '' : 'with(this)'}return function({${names.join()}}){return ${asAsyncFunction(code)}}}`;
-}
-
-function chooseWindow({ metadata }: UserscriptRow, code: string): Launch['window'] {
-  const isSandboxed = metadata.declaredGrants.some((grant) => grant !== 'none');
-  // A page can get hold of a script's `window` as the `this` of a call, so the API is on it only for scripts that look there.
-  const looksOnWindow =
-    /\b(window|self|globalThis|this|global|monkeyWindow)\s*(\??\.\s*|\[\s*["'`])(GM|CAT\b|unsafeWindow)|__monkeyWindow/.test(
-      code,
-    );
-  if (isSandboxed && looksOnWindow) return 'with-api';
-  // An isolated world's window is private already.
-  const needsOwn =
-    metadata.world === 'page' ? isSandboxed : metadata.grants.some((grant) => grant.startsWith('window.'));
-  return needsOwn ? 'private' : 'real';
 }

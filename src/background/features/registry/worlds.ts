@@ -18,9 +18,11 @@ const sharedWorld = 'shared';
 const openCsp = "script-src * 'unsafe-inline' 'unsafe-eval' data: blob:; style-src * 'unsafe-inline' data: blob:";
 
 export async function configureWorlds(): Promise<void> {
+  // A process that started before the extension loaded hears of the stored settings only if they change.
+  const csp = `${openCsp}; report-to none-${Date.now()}`;
   // Every other world takes after the default one, which also holds those past the tenth.
-  await browser.userScripts.configureWorld({ csp: openCsp, messaging: false });
-  await browser.userScripts.configureWorld({ worldId: relayWorld, csp: openCsp, messaging: true });
+  await browser.userScripts.configureWorld({ csp, messaging: false });
+  await browser.userScripts.configureWorld({ worldId: relayWorld, csp, messaging: true });
 }
 
 export function worldOf({ id, metadata }: UserscriptRow): string {

@@ -5,7 +5,10 @@ import { type Header, type HttpRequest, headerOf } from '../../platform/http/fet
 export async function toHttpRequest(input: RequestInput, signal: AbortSignal): Promise<HttpRequest> {
   const url = new URL(input.url);
   const method = input.method.toUpperCase();
-  const headers: Header[] = [...input.headers];
+  // A header cannot hold such characters, which turn up in addresses as people read them.
+  const headers = input.headers.map(
+    ([name, value]): Header => [name, value.toWellFormed().replace(/[\u0100-\uFFFF]+/g, encodeURIComponent)],
+  );
   const addDefault = (name: string, value: string | null): void => {
     if (value && headerOf({ headers }, name) === undefined) headers.push([name, value]);
   };

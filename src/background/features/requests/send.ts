@@ -60,7 +60,10 @@ export async function sendRequest(
   } catch (error) {
     throw error instanceof HostError
       ? error
-      : new HostError('network', `The request to ${excerpt(input.url, 200)} failed: ${messageOf(error)}.`);
+      : new HostError(
+          'network',
+          `The request to ${excerpt(input.url, 200)} failed: ${messageOf(error).replace(/\.$/, '')}.`,
+        );
   } finally {
     clearTimeout(timer);
   }

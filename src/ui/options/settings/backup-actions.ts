@@ -11,8 +11,8 @@ import { t } from '../../shared/messages.ts';
 /** Loaded when first needed, as it brings the ZIP library. */
 
 export interface ImportPreview extends ImportPlan {
-  /** The items that have a namesake among what is installed. */
-  replacing: Set<PlanItem>;
+  /** The items that have a namesake among what is installed, with its version. */
+  replacing: Map<PlanItem, string>;
 }
 
 export interface ImportReport {
@@ -43,12 +43,14 @@ export async function previewBackup(file: File): Promise<ImportPreview> {
     call('skills.list', undefined),
   ]);
   const identity = ({ namespace, name }: UserscriptMetadata): string => `${namespace}\n${name}`;
-  const installed = new Set([...scripts.map(({ metadata }) => identity(metadata)), ...skills.map(({ name }) => name)]);
-  const replacing = new Set<PlanItem>();
+  const installed = new Map([
+    ...scripts.map(({ metadata }) => [identity(metadata), metadata.version] as const),
+    ...skills.map(({ name, version = '' }) => [name, version] as const),
+  ]);
+  const replacing = new Map<PlanItem, string>();
   for (const item of plan.items) {
-    const key = item.kind === 'userscript' ? identity(item.metadata) : item.label;
-    if (installed.has(key)) replacing.add(item);
-    installed.add(key);
+    const version = installed.get(item.kind === 'userscript' ? identity(item.metadata) : item.label);
+    if (version !== undefined) replacing.set(item, version);
   }
   return { ...plan, replacing };
 }

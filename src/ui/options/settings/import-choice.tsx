@@ -31,7 +31,7 @@ export function ImportChoice({
             <span>
               <strong>{item.label}</strong>{' '}
               <span className={item.kind === 'unreadable' ? 'problem' : 'muted'}>
-                {describe(item, replacing.has(item))}
+                {describe(item, replacing.get(item))}
               </span>
             </span>
           </label>
@@ -49,7 +49,7 @@ export function ImportChoice({
   );
 }
 
-function describe(item: PlanItem, isReplacing: boolean): string {
+function describe(item: PlanItem, installedVersion: string | undefined): string {
   if (item.kind === 'unreadable') return item.reason;
   const own =
     item.kind === 'skill'
@@ -59,5 +59,11 @@ function describe(item: PlanItem, isReplacing: boolean): string {
           item.data.values.length > 0 && t('importValues', String(item.data.values.length)),
           item.note,
         ];
-  return [...own, !item.data.enabled && t('importOff'), isReplacing && t('importReplaces')].filter(Boolean).join(' · ');
+  return [
+    ...own,
+    !item.data.enabled && t('importOff'),
+    installedVersion !== undefined && t('importReplaces', installedVersion || t('noVersion')),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -82,6 +82,27 @@ test('a script without a header is reported, and one with damaged settings comes
   ]);
 });
 
+test('scripts that share a name are all kept', async () => {
+  const { items } = await read(zip({ 'a.user.js': second, 'b.user.js': `${second}2`, 'c.user.js': `${second}3` }));
+  expect(items.map(({ label }) => label)).toEqual(['Second', 'Second (2)', 'Second (3)']);
+  expect(items[1].note).toContain('Its name was "Second"');
+});
+
+test('a script that was edited in Tampermonkey counts as edited', async () => {
+  const { items } = await read(
+    zip({ 'a.user.js': second, 'a.options.json': { options: { user_modified: 1700000000000 } } }),
+  );
+  expect(items[0].data.isEdited).toBe(true);
+});
+
+test('a Violentmonkey script without rules still runs everywhere, and an override that we lack is named', async () => {
+  const index = { scripts: { a: { custom: { injectInto: 'content' } } } };
+  const { items } = await read(zip({ 'a.user.js': second.replace(/.*@match.*/, ''), violentmonkey: index }));
+  expect(items).toMatchObject([
+    { note: expect.stringContaining('injectInto'), data: { settings: { added: { includes: ['*'] } } } },
+  ]);
+});
+
 async function patched(files, patch, options) {
   const bytes = await zip(files, options);
   patch(bytes, bytes.indexOf('PK\x01\x02', 0, 'latin1'));
