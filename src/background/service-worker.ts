@@ -25,6 +25,7 @@ function listenToUserscripts(): void {
 }
 
 listenToUserscripts();
+services.registry.ensureCurrent().catch(console.error);
 browser.runtime.onConnect.addListener((port) => serveOwnPage(port, pageDispatch));
 // An extension that is loaded from the command line is installed anew at each start of the browser.
 browser.runtime.onInstalled.addListener(({ reason }) => setUp(services, reason === 'install'));

@@ -182,6 +182,7 @@ test('a script cannot take another’s API or values through their shared world'
       const { apply } = Reflect;
       holder[name] = function (...args) { kept.push(name); return apply(native, this, args); };
     }
+    addEventListener('journal ' + chrome.runtime.dynamicId, () => kept.push('journal'), true);
     document.addEventListener('click', () => { ${report('[kept, typeof GM_setValue, GM_getValue("key", "not mine")]')} });`;
   const owner = `await GM.setValue('key', 'mine'); if (GM_getValue('key') === 'mine') document.documentElement.click();`;
   const tags = ['@match http://shared.test/*', '@inject-into content', '@run-at document-start', '@grant GM_getValue'];

@@ -116,6 +116,35 @@ test('scripts run in the order of the list, across worlds, also those that wait 
   expect(await order()).toBe('start3 start0 start1 start2 end1 end2 end0 end3 ');
 });
 
+test('no odd pattern keeps its script or any other from running', async () => {
+  const { port } = extension.server;
+  const odd = [
+    ...[
+      '*://*:1/*',
+      'http://a..b/*',
+      'http://.odd.test/*',
+      'http://*./*',
+      'http://*.1/*',
+      'http://*.0.0.2/*',
+      'http://1.2.3.4.5/*',
+    ],
+    ...[
+      'http://a_b.test/*',
+      'http://[::2]:1/*',
+      'http://odd.test/%zz \\^$*',
+      'file://*',
+      'http://odd.test:0/*',
+      'http://odd.test:080/x',
+    ],
+  ];
+  const tags = odd.flatMap((pattern) => [`@match ${pattern}`, `@include ${pattern}`]);
+  const id = await extension.install(
+    userscript('Odd', report('location.port'), `@match *://127.0.0.1:${port}/*`, ...tags, '@grant GM_setValue'),
+  );
+  expect(await reportFrom(`http://127.0.0.1:${port}/`)).toBe(String(port));
+  await extension.api('userscripts.remove', { ids: [id] });
+});
+
 test('a script runs in frames unless it has @noframes', async () => {
   extension.server.serve('http://outer.test/', '<iframe src="http://inner.test/"></iframe>');
   await extension.install(
@@ -131,7 +160,7 @@ test('an isolated script shares the DOM and not the variables, and has eval', as
   await extension.install(
     userscript(
       'Apart',
-      report('[typeof fromPage, document.body.innerText, eval("2"), typeof window.chrome?.runtime]'),
+      report('[typeof fromPage, document.body.innerText, eval("2"), typeof chrome.runtime?.connect]'),
       '@match http://apart.test/*',
       '@sandbox DOM',
     ),

@@ -161,6 +161,18 @@ test.each([
   }
 });
 
+test('a write at document start is not lost to a redirect, though the service worker is asleep', async () => {
+  const body = `GM_setValue('seen', true); location.replace('http://elsewhere.test/');`;
+  const id = await extension.install(
+    userscript('Hasty', body, '@match http://hasty.test/*', '@run-at document-start', '@grant GM_setValue'),
+  );
+  const page = await extension.open('about:blank');
+  await extension.stopServiceWorker();
+  await page.evaluate(() => location.assign('http://hasty.test/'));
+  await page.waitForURL('http://elsewhere.test/');
+  await expect.poll(() => extension.api('values.list', { id })).toEqual([['seen', 'true']]);
+});
+
 test('a page that comes back from the back/forward cache catches up, and goes on working', async () => {
   const traveller = await extension.openProbe('store');
   await traveller.run(() => {

@@ -4,15 +4,16 @@ import { createClient } from '../../core/rpc/client.ts';
 import { portChannel } from '../../core/rpc/port-channel.ts';
 import { Scripts } from './scripts.ts';
 import { type Relay, serveRuntime } from './serve-runtime.ts';
-import { createValueWriter } from './value-writer.ts';
+import { createValueWriter, type Journal, openJournal } from './value-writer.ts';
 
 /** See bridge.ts. Until a script fits this page, it does nothing but listen. */
 export function start(handshake: string): void {
   const handshakes = new AbortController();
+  const journal = openJournal();
   let relay: Relay | undefined;
 
   function getRelay(): Relay {
-    relay ??= createRelay(crypto.getRandomValues(new Uint32Array(3)).join('-'));
+    relay ??= createRelay(journal, crypto.getRandomValues(new Uint32Array(3)).join('-'));
     return relay;
   }
 
@@ -26,7 +27,7 @@ export function start(handshake: string): void {
   setTimeout(() => handshakes.abort());
 }
 
-function createRelay(writer: string): Relay {
+function createRelay(journal: Journal, writer: string): Relay {
   const client = createClient<ScriptApis>(
     portChannel(() => chrome.runtime.connect()),
     (notice) => {
@@ -49,5 +50,5 @@ function createRelay(writer: string): Relay {
     scripts.resume();
   };
   window.addEventListener('pageshow', onShow, true);
-  return { client, scripts, writeValues: createValueWriter(client, writer) };
+  return { client, scripts, writeValues: createValueWriter(client, journal, writer) };
 }

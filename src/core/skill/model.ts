@@ -2,7 +2,7 @@ import * as z from '../zod.ts';
 
 export const configValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 
-export const configFieldSchema = z.object({
+const configFieldSchema = z.object({
   title: z.string(),
   type: z.enum(['text', 'number', 'select', 'switch']),
   secret: z.boolean().optional(),

@@ -36,17 +36,21 @@ function cover(rule: UrlRule): Partial<BrowserPatterns> {
   if (rule.kind === 'glob') {
     const [, host = ''] = /^[^/]*\/\/([^/:]+)/.exec(rule.glob) ?? /^([^/:]*\.[^/:]*)\//.exec(rule.glob) ?? [];
     // The browser's globs heed letter case, which only a host is sure not to have.
-    return /^[\w.-]+$/.test(host) && isBrowserHost(host)
+    return /^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`) && isBrowserHost(host)
       ? { matches: [`*://${host}/*`] }
       : withHostText(longestLiteral(host));
   }
   if (!isBrowserHost(rule.host)) return withHostText(longestLiteral(rule.host));
   const path = rule.path.endsWith('*') ? rule.path : `${rule.path}*`;
-  return { matches: [`${rule.scheme}://${rule.host}${rule.port && rule.host ? `:${rule.port}` : ''}${path}`] };
+  // The browser takes a port only after a scheme that it knows.
+  const schemes = rule.port && rule.scheme === '*' ? ['http', 'https'] : [rule.scheme];
+  return {
+    matches: schemes.map((scheme) => `${scheme}://${rule.host}${rule.port && rule.host ? `:${rule.port}` : ''}${path}`),
+  };
 }
 
 function isBrowserHost(host: string): boolean {
-  return host === '*' || (/^(\*\.)?[^*]*$/.test(host) && !host.endsWith('.tld'));
+  return host === '*' || (/^(\*\.)?[^*]*$/.test(host) && !/\.tld$|^\*.*\.\d*$/.test(host));
 }
 
 function withHostText(text: string): Partial<BrowserPatterns> {

@@ -3,6 +3,7 @@ import type { UrlRule } from './url-rules.ts';
 /** Reads a `@match` or `@exclude-match`, in any form that one of the managers takes. */
 export function parseMatch(text: string): UrlRule | undefined {
   if (text === '<all_urls>') return { kind: 'glob', glob: '*' };
+  if (/^file:\/\/\*(\/\*)?$/i.test(text)) return parseMatch('file:///*');
   const [, schemeText = '*', hostText = '', port, pathText] =
     /^(?:([a-z*]+):\/\/)?(\[[\da-f:]+\]|[^\s/:?#@[\]]*)(?::(\d+|\*))?(\/[^#]*)?(?:#.*)?$/is.exec(text) ?? [];
   const scheme = schemeText.toLowerCase().replace('http*', '*');
@@ -11,7 +12,7 @@ export function parseMatch(text: string): UrlRule | undefined {
   if (!text.includes('/') && !/[.*]/.test(hostText)) return undefined;
 
   const host = hostText && toAsciiHost(hostText);
-  if (host === undefined) return undefined;
+  if (host === undefined || (host !== '' && !canBeAddress(host, port))) return undefined;
   const path = encodeLikeUrl(pathText ?? (host.endsWith('*') ? '/*' : '/'));
   return { kind: 'pattern', scheme, host, port: port === '*' ? undefined : port, path };
 }
@@ -30,6 +31,12 @@ export function parseInclude(text: string): UrlRule | undefined {
   const [, scheme = '', host = '', rest = glob] = /^([^/]*\/\/)([^/:]+)(.*)$/s.exec(glob) ?? [];
   const path = host !== '' && !rest.includes('/') && !glob.endsWith('*') ? `${rest}/` : rest;
   return { kind: 'glob', glob: `${scheme}${toAsciiHost(host) ?? host}${encodeLikeUrl(path)}`.toLowerCase() };
+}
+
+function canBeAddress(host: string, port = '*'): boolean {
+  // A star may stand for the numbers of an IP address, which then is no whole one.
+  const sample = host.includes('*') ? 'any' : host;
+  return URL.canParse(`http://${sample}:${port === '*' ? 80 : port}/`);
 }
 
 function toAsciiHost(host: string): string | undefined {

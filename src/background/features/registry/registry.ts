@@ -4,11 +4,14 @@ import { createSerial } from '../../platform/serial.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
 import { rebuildContextMenu } from '../documents/context-menu.ts';
-import { registerJournal } from './journal-script.ts';
+import { applyRegistrations, updateInOrder } from './apply-registrations.ts';
 import { embedsValues, registrationId, type Sources, toRegistration } from './registration.ts';
-import { configureWorlds, type Registration, supportRegistrations } from './worlds.ts';
+import type { Registration } from './worlds.ts';
 
 export const probeAlarm = 'probe-user-scripts';
+
+/** Outlives the service worker, so that the next one can finish what this one was stopped in. */
+const isCurrentKey = 'registrations are current';
 
 interface RegistryDeps extends Sources {
   settings: SettingStore;
@@ -19,7 +22,6 @@ interface RegistryDeps extends Sources {
 export class Registry {
   readonly #deps: RegistryDeps;
   readonly #inTurn = createSerial();
-  #isCurrent = false;
   /** Work that has not begun yet, which later requests can still join. */
   #nextReconcile: Promise<boolean> | undefined;
   #nextRefresh: { ids: Set<string>; done: Promise<void> } | undefined;
@@ -36,7 +38,7 @@ export class Registry {
 
   /** Safe to call at any time, any number of times. Gives false while "Allow User Scripts" is off. */
   reconcile(): Promise<boolean> {
-    this.#isCurrent = false;
+    void browser.storage.session.remove(isCurrentKey);
     this.#nextReconcile ??= this.#inTurn(() => {
       this.#nextReconcile = undefined;
       return this.#reconcile();
@@ -46,7 +48,13 @@ export class Registry {
 
   /** Like `reconcile`, but cheap when nothing has changed. */
   async ensureCurrent(): Promise<boolean> {
-    return (this.#isCurrent && (await getRegistrations({ ids: [] })) !== undefined) || this.reconcile();
+    const [stored, probe] = await Promise.all([
+      browser.storage.session.get(isCurrentKey),
+      getRegistrations({ ids: ['none'] }),
+    ]);
+    if (!stored[isCurrentKey] || !probe) return this.reconcile();
+    this.#deps.onAllowed();
+    return true;
   }
 
   /** Puts a script's current values into its registration. */
@@ -76,31 +84,9 @@ export class Registry {
     this.#deps.onAllowed();
 
     const secret = await this.#deps.settings.getSecret();
-    const support = await supportRegistrations(scripts, secret);
-    // An update cannot change globs, and a world takes only one runtime, so these go before their successors come.
-    const globsOf = new Map(support.map(({ id, includeGlobs = [] }) => [id, includeGlobs.join()]));
-    const outgrown = registered
-      .filter(({ id, includeGlobs = [] }) => (globsOf.get(id) ?? includeGlobs.join()) !== includeGlobs.join())
-      .map(({ id }) => id);
-    const present = new Set(registered.map(({ id }) => id)).difference(new Set(outgrown));
-    const wanted = new Set([...support.map(({ id }) => id), ...scripts.map(registrationId)]);
-    const stale = [...present.difference(wanted)];
-    const added = await Promise.all(
-      scripts
-        .filter((script) => !present.has(registrationId(script)))
-        .map((script) => toRegistration(this.#deps, script, secret)),
-    );
-
-    await configureWorlds();
-    await unregister(outgrown);
-    // New ones first, so that no page load finds a changed script missing.
-    const refused = await register([...support.filter(({ id }) => !present.has(id)), ...added]);
-    await unregister(stale);
-    // An update moves what it names to the end, in the order of the ids. Naming everything sorts everything.
-    const unchanged = scripts.map((script) => ({ id: registrationId(script) }));
-    await update([...support, ...unchanged].filter(({ id }) => !refused.has(id)));
-    await Promise.all([registerJournal(scripts), rebuildContextMenu(scripts)]);
-    this.#isCurrent = !this.#nextReconcile;
+    const accepted = await applyRegistrations(this.#deps, secret, scripts, registered);
+    await rebuildContextMenu(accepted);
+    if (!this.#nextReconcile) await browser.storage.session.set({ [isCurrentKey]: true });
     return true;
   }
 
@@ -116,7 +102,7 @@ export class Registry {
       .map((script) =>
         isChanged(script) ? toRegistration(this.#deps, script, secret) : { id: registrationId(script) },
       );
-    await update(await Promise.all(following));
+    await updateInOrder(await Promise.all(following));
   }
 }
 
@@ -127,28 +113,4 @@ async function getRegistrations(filter?: { ids: string[] }): Promise<Registratio
     // While the switch is off, the API is missing or throws.
     return undefined;
   }
-}
-
-/** An empty list would mean all. */
-async function unregister(ids: string[]): Promise<void> {
-  if (ids.length > 0) await browser.userScripts.unregister({ ids });
-}
-
-async function update(changes: (Partial<Registration> & { id: string })[]): Promise<void> {
-  if (changes.length > 0) await browser.userScripts.update(changes as Registration[]);
-}
-
-/** The browser refuses a whole batch for one bad script, and that must not stop the others. Gives the refused ids. */
-async function register(registrations: Registration[]): Promise<Set<string>> {
-  const refused = new Set<string>();
-  if (registrations.length === 0) return refused;
-  await browser.userScripts.register(registrations).catch(async () => {
-    for (const registration of registrations) {
-      await browser.userScripts.register([registration]).catch((error: unknown) => {
-        console.error(error);
-        refused.add(registration.id);
-      });
-    }
-  });
-  return refused;
 }

@@ -17,12 +17,22 @@ const sharedWorld = 'shared';
 
 const openCsp = "script-src * 'unsafe-inline' 'unsafe-eval' data: blob:; style-src * 'unsafe-inline' data: blob:";
 
-export async function configureWorlds(): Promise<void> {
+/** The browser keeps the settings of 100 worlds. Any more get its own CSP, which forbids `eval`. */
+const maxScriptWorlds = 95;
+
+export async function configureWorlds(scripts: UserscriptRow[]): Promise<void> {
+  const { userScripts } = browser;
+  const own = [...new Set([sharedWorld, ...scripts.map(worldOf)])].filter((world) => world !== pageWorld);
+  // The one without an id holds the worlds past a document's tenth.
+  const worldIds = [undefined, relayWorld, ...own.slice(0, maxScriptWorlds)];
+  for (const { worldId } of await userScripts.getWorldConfigurations()) {
+    if (!worldIds.includes(worldId)) await userScripts.resetWorldConfiguration(worldId);
+  }
   // A process that started before the extension loaded hears of the stored settings only if they change.
   const csp = `${openCsp}; report-to none-${Date.now()}`;
-  // Every other world takes after the default one, which also holds those past the tenth.
-  await browser.userScripts.configureWorld({ csp, messaging: false });
-  await browser.userScripts.configureWorld({ worldId: relayWorld, csp, messaging: true });
+  await Promise.all(
+    worldIds.map((worldId) => userScripts.configureWorld({ worldId, csp, messaging: worldId === relayWorld })),
+  );
 }
 
 export function worldOf({ id, metadata }: UserscriptRow): string {

@@ -21,6 +21,8 @@ test.each([
   ['@match http://a.test', 'http://a.test/', true],
   ['@match *://*/*', 'file:///a', false],
   ['@match file:///home/*', 'file:///home/a.html', true],
+  ['@match file://*/*', 'file:///home/a.html', true],
+  ['@match http://192.168.*.*/*', 'http://192.168.0.1/', true],
   ['@match *://www.a.tld/*', 'http://www.a.co.uk/', true],
   ['@match *://a.tld/*', 'http://a.evil.com/', false],
   ['@match http://a.test/*', 'http://a.test@evil.test/', false],
@@ -34,14 +36,17 @@ test.each([
   expect(fitsRules(rulesOf(tag), url)).toBe(fits);
 });
 
-test.each(['@match ftp://a.test/*', '@match http:///x', '@match nonsense', '@include /(/'])(
-  '%s is skipped with a warning',
-  (tag) => {
-    const { metadata, warnings } = parse(tag, '@match http://a.test/*');
-    expect([...metadata.matches, ...metadata.includes]).toEqual(['http://a.test/*']);
-    expect(warnings).toEqual([expect.stringMatching(/^a\.user\.js:3: .* not a usable pattern/)]);
-  },
-);
+test.each([
+  '@match ftp://a.test/*',
+  '@match http:///x',
+  '@match nonsense',
+  '@match http://a.test:99999/*',
+  '@include /(/',
+])('%s is skipped with a warning', (tag) => {
+  const { metadata, warnings } = parse(tag, '@match http://a.test/*');
+  expect([...metadata.matches, ...metadata.includes]).toEqual(['http://a.test/*']);
+  expect(warnings).toEqual([expect.stringMatching(/^a\.user\.js:3: .* not a usable pattern/)]);
+});
 
 test.each([
   [[], 'page.test', true],
@@ -56,7 +61,10 @@ test.each([
 });
 
 test.each([
-  ['@match *://*.a.test:8080/x', { matches: ['*://*.a.test:8080/x*'], includeGlobs: [] }],
+  [
+    '@match *://*.a.test:8080/x',
+    { matches: ['http://*.a.test:8080/x*', 'https://*.a.test:8080/x*'], includeGlobs: [] },
+  ],
   ['@include https://A.test/X*', { matches: ['*://a.test/*'], includeGlobs: [] }],
   ['@match *://www.shop.tld/*', { includeGlobs: ['*://*www.shop.*'] }],
   ['@include http*://*.news.*/*', { includeGlobs: ['*://*.news.*'] }],
