@@ -236,7 +236,7 @@ test('a stream gives its first piece before the response ends, and cancelling it
 
 test.each([
   ['abort', { abortOn: 'progress' }],
-  ['timeout', { timeout: 1000 }],
+  ['timeout', { timeout: 2000 }],
 ])('%s ends the request and its connection', async (outcome, details) => {
   const connection = serveEndless(`http://api.test/${outcome}`);
   expect(await trace({ url: `http://api.test/${outcome}`, ...details })).toMatchObject({
@@ -267,7 +267,8 @@ test('a host that @connect does not name is asked about first, also behind a red
   expect(extension.server.requestsTo('far.test')).toEqual([]);
 
   // The prompt takes longer than this timeout.
-  const allowed = trace({ url: 'http://far.test/', timeout: 450 });
+  const allowed = trace({ url: 'http://far.test/', timeout: 2000 });
+  await (await extension.prompt()).waitForTimeout(2000);
   await extension.answer('Always allow');
   expect([(await allowed).status, (await trace({ url: 'http://far.test/' })).status]).toEqual([200, 200]);
 });
