@@ -73,6 +73,11 @@ describe('the install page', () => {
     expect(await installButton(page).count()).toBe(0);
   });
 
+  test('warns of a script that has no pattern at all', async () => {
+    const page = await extension.open(extension.serveUserscript(userscript('Nowhere', '')));
+    expect(await page.locator('.notice.warning').innerText()).toContain('this script runs nowhere');
+  });
+
   test('leaves a web page alone whose address ends in .user.js', async () => {
     const url = extension.server.serve('http://forge.test/blob/main/a.user.js', '<h1>Code</h1>', {
       'content-type': 'text/html; charset=utf-8',
