@@ -1,6 +1,6 @@
 /** An async function around checked code, in which every line keeps its number. */
 export function asAsyncFunction(code: string, parameters: readonly string[] = []): string {
-  return `async function(${parameters.join()}){${code.replace(/^\uFEFF?#!/, '//')}\n}`;
+  return `async function(${parameters.join()}){${withoutShebang(code)}\n}`;
 }
 
 /** Names generated code in stack traces. V8 drops a name with a space or a quote in it. */
@@ -11,4 +11,9 @@ export function withSourceName(code: string, name: string): string {
 
 export function asDataUrl(code: string): string {
   return `data:text/javascript;charset=utf-8,${encodeURIComponent(code)}`;
+}
+
+/** `#!` is allowed only at the very start of a script, so it becomes a comment. */
+export function withoutShebang(code: string): string {
+  return code.replace(/^\uFEFF?#!/, '//');
 }

@@ -20,18 +20,22 @@ export function defaultSettings(): UserscriptSettings {
   return { tags: [], checksUpdates: true, updateUrl: '', added, ignored: [] };
 }
 
-/** Where and when a script runs: its header, as the user's settings change it. */
-export function effective({
-  metadata,
-  settings,
-}: {
+interface Configured {
   metadata: UserscriptMetadata;
   settings: UserscriptSettings;
-}): Effective {
-  const list = (name: keyof RuleLists): string[] => [
-    ...(settings.ignored.includes(name) ? [] : metadata[name]),
-    ...settings.added[name],
-  ];
+}
+
+export function effectiveList({ metadata, settings }: Configured, name: keyof RuleLists): string[] {
+  return [...(settings.ignored.includes(name) ? [] : metadata[name]), ...settings.added[name]];
+}
+
+export function effectiveRunAt({ metadata, settings }: Configured): RunAt {
+  return settings.runAt ?? metadata.runAt;
+}
+
+/** Where and when a script runs: its header, as the user's settings change it. This parses every rule. */
+export function effective(script: Configured): Effective {
+  const list = (name: keyof RuleLists): string[] => effectiveList(script, name);
   const rules = (...names: (keyof typeof ruleParsers)[]): UrlRule[] =>
     names.flatMap((name) => list(name).flatMap((text) => ruleParsers[name](text) ?? []));
   return {
@@ -41,8 +45,8 @@ export function effective({
     excludeMatches: list('excludeMatches'),
     connects: list('connects'),
     rules: { include: rules('matches', 'includes'), exclude: rules('excludeMatches', 'excludes') },
-    runAt: settings.runAt ?? metadata.runAt,
-    noframes: settings.noframes ?? metadata.noframes,
+    runAt: effectiveRunAt(script),
+    noframes: script.settings.noframes ?? script.metadata.noframes,
   };
 }
 

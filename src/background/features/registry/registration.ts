@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import { isUserscriptGrant, valueReadGrants } from '../../../core/grants.ts';
-import { withSourceName } from '../../../core/source-text.ts';
+import { withoutShebang, withSourceName } from '../../../core/source-text.ts';
 import { isExact, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
-import { effective } from '../../../core/userscript/effective.ts';
+import { effective, effectiveRunAt } from '../../../core/userscript/effective.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { ReadFile } from '../../store/rows.ts';
@@ -28,7 +28,7 @@ export function registrationId({ position, id, generation }: UserscriptRow): str
 
 /** A script that starts with the document cannot wait for its values, so they are part of its registration. */
 export function embedsValues(script: UserscriptRow): boolean {
-  return readsValues(script) && effective(script).runAt === 'document-start';
+  return readsValues(script) && effectiveRunAt(script) === 'document-start';
 }
 
 function readsValues({ metadata }: UserscriptRow): boolean {
@@ -40,7 +40,7 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
   const { rules, runAt, noframes } = effective(script);
   const version = await sources.store.getVersion(script.versionId);
   const { libraries, resources } = await readAssets(sources.readFile, metadata, version);
-  const code = [...libraries, version.code].map((part) => part.replace(/^\uFEFF?#!/, '//')).join('\n;');
+  const code = [...libraries, version.code].map(withoutShebang).join('\n;');
 
   const stored = embedsValues(script) ? await sources.values.read(script.id) : { version: -1, entries: [] };
   const launch: Launch = {

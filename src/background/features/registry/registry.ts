@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { effective } from '../../../core/userscript/effective.ts';
+import { effective, effectiveRunAt } from '../../../core/userscript/effective.ts';
 import { createSerial } from '../../platform/serial.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
@@ -92,7 +92,7 @@ export class Registry {
 
   async #refresh(ids: ReadonlySet<string>): Promise<void> {
     const secret = await this.#deps.settings.getSecret();
-    const starters = (await this.runnable()).filter((script) => effective(script).runAt === 'document-start');
+    const starters = (await this.runnable()).filter((script) => effectiveRunAt(script) === 'document-start');
     const isChanged = (script: UserscriptRow): boolean => ids.has(script.id) && embedsValues(script);
     const first = starters.findIndex(isChanged);
     if (first < 0) return;

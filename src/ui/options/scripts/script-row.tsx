@@ -1,4 +1,5 @@
 import type { DragEvent, ReactNode } from 'react';
+import { effectiveList } from '../../../core/userscript/effective.ts';
 import type { UserscriptSummary } from '../../../core/userscript/model.ts';
 import { call } from '../../shared/background.ts';
 import { t } from '../../shared/messages.ts';
@@ -19,11 +20,10 @@ const dragType = 'application/x-userscript-id';
 
 export const tagsOf = ({ metadata, settings }: UserscriptSummary): string[] => [...metadata.tags, ...settings.tags];
 
-export const sitesOf = ({ metadata, settings }: UserscriptSummary): string[] =>
-  (['matches', 'includes'] as const).flatMap((list) => [
-    ...(settings.ignored.includes(list) ? [] : metadata[list]),
-    ...settings.added[list],
-  ]);
+export const sitesOf = (script: UserscriptSummary): string[] => [
+  ...effectiveList(script, 'matches'),
+  ...effectiveList(script, 'includes'),
+];
 
 export function ScriptRow({
   script,
