@@ -4,14 +4,15 @@ import { runFromContextMenu } from './features/documents/context-menu.ts';
 import { createPageDispatch } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
 import { createServices } from './host/services.ts';
+import { createSiteGate } from './host/site-gate.ts';
 import { drainJournal } from './routes/journal.ts';
 import { onAlarm, setUp } from './routes/lifecycle.ts';
-import { serveOwnPage } from './routes/page-port.ts';
+import { servePage } from './routes/page-port.ts';
 import { serveUserscripts } from './routes/userscript-port.ts';
 
 const services = createServices(listenToUserscripts);
 const scriptGate = createScriptGate(services);
-const pageDispatch = createPageDispatch(services);
+const pageGates = { user: createPageDispatch(services), site: createSiteGate(services) };
 const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);
 const journalDrained = drain();
 
@@ -26,7 +27,7 @@ function listenToUserscripts(): void {
 
 listenToUserscripts();
 services.registry.ensureCurrent().catch(console.error);
-browser.runtime.onConnect.addListener((port) => serveOwnPage(port, pageDispatch));
+browser.runtime.onConnect.addListener((port) => servePage(port, pageGates));
 // An extension that is loaded from the command line is installed anew at each start of the browser.
 browser.runtime.onInstalled.addListener(({ reason }) => setUp(services, reason === 'install'));
 browser.runtime.onStartup.addListener(() => setUp(services, true));

@@ -2,18 +2,36 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../core/errors.ts';
-import { start } from './start.ts';
+import { printable } from './printable.ts';
 
 const program = new Command('skillmonkey').description(description).version(version);
 
+// Each command is loaded when it is asked for, so that `check` does not wait for the browser's driver.
 program
   .command('start')
   .description('open a browser with Skillmonkey loaded, and run the demo in it')
   .option('--headless', 'show no window: print the results of the demo and exit')
   .option('--profile <dir>', 'the browser profile (default: ~/.skillmonkey/profile, or a throw-away one when headless)')
-  .action(start);
+  .action(async (options) => (await import('./start.ts')).start(options));
+
+program
+  .command('check')
+  .description('check skills and userscripts, and print each problem as file:line')
+  .argument('<path...>', 'a file, a ZIP, or a folder to search')
+  .option('--json', 'print the problems as JSON')
+  .action(async (paths, options) => (await import('./check.ts')).check(paths, options));
+
+program
+  .command('run')
+  .description('run a script of a skill in a throw-away headless browser, and print its result as JSON')
+  .argument('<path>', 'the folder or ZIP of the skill')
+  .argument('<script>', 'the @name or file name of the script')
+  .option('--params <json>', 'the parameters, as a JSON object')
+  .option('--config <json>', 'the config values, as a JSON object')
+  .option('--allow', 'approve whatever the script asks for')
+  .action(async (path, script, options) => (await import('./run.ts')).run(path, script, options));
 
 program.parseAsync().catch((error: unknown) => {
-  console.error(`skillmonkey: ${messageOf(error)}`);
+  console.error(`skillmonkey: ${printable(messageOf(error))}`);
   process.exitCode = 1;
 });

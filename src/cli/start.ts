@@ -1,8 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
-import { allowUserScripts, installUserscript, launch, loopbackOnly } from './browser/launch.ts';
+import { allowUserScripts, extensionDir, installUserscript, launch, loopbackOnly } from './browser/launch.ts';
 import { readResults, serveDemo } from './demo.ts';
 
 export async function start(options: { headless?: boolean; profile?: string }): Promise<void> {
@@ -15,7 +14,7 @@ export async function start(options: { headless?: boolean; profile?: string }): 
   try {
     const { context, extensionId } = await launch({
       executablePath,
-      extensionDir: fileURLToPath(new URL('../extension', import.meta.url)),
+      extensionDir,
       profileDir: options.profile ? resolve(options.profile) : defaultProfile,
       headless,
       args: headless ? [loopbackOnly()] : [],

@@ -1,12 +1,13 @@
+import { sourceSchema } from './skill/model.ts';
 import * as z from './zod.ts';
 
-const parties = z.object({ caller: z.string(), skill: z.string() });
+const parties = z.object({ caller: sourceSchema, skill: z.string() });
 
 /** What a prompt asks. The approval page puts it into words. */
 export const questionSchema = z.discriminatedUnion('kind', [
-  parties.extend({ kind: z.enum(['replace', 'remove']), owner: z.string() }),
+  parties.extend({ kind: z.enum(['replace', 'remove']), owner: sourceSchema }),
   parties.extend({ kind: z.literal('download'), host: z.string() }),
-  z.object({ kind: z.enum(['connect', 'cookies']), caller: z.string(), host: z.string() }),
+  z.object({ kind: z.enum(['connect', 'cookies']), caller: sourceSchema, host: z.string() }),
   parties.extend({ kind: z.literal('run'), grants: z.array(z.string()), usesSecrets: z.boolean() }),
 ]);
 

@@ -26,11 +26,11 @@ export function readHeaderBlock(file: string, code: string, markers: readonly [s
 
   for (const [index, raw] of lines.entries()) {
     const line = raw.trim();
-    const [, slash, word] = markerPattern.exec(line) ?? [];
-    if (word && markers.some((marker) => marker.toLowerCase() === word.toLowerCase())) {
+    const marker = markerIn(line, markers);
+    if (marker) {
       // ScriptCat's guide repeats the opening marker to close the block.
       if (start !== undefined) return { tags, line: start + 1, text: lines.slice(start, index + 1).join('\n') };
-      if (!slash) start = index;
+      if (marker === 'opening') start = index;
     } else if (start !== undefined) {
       const [whole, key, locale = ''] = tagPattern.exec(line) ?? [];
       if (whole && key)
@@ -45,6 +45,12 @@ export function readHeaderBlock(file: string, code: string, markers: readonly [s
         `There is no header. Start with "// ==${marker}==", "// @name …" and "// ==/${marker}==".`,
       )
     : fileError({ file, line: start + 1 }, `The header is never closed. End it with "// ==/${marker}==".`);
+}
+
+export function markerIn(line: string, markers: readonly string[]): 'opening' | 'closing' | undefined {
+  const [, slash, word] = markerPattern.exec(line.trim()) ?? [];
+  if (!markers.some((marker) => marker.toLowerCase() === word?.toLowerCase())) return undefined;
+  return slash ? 'closing' : 'opening';
 }
 
 export function tagsNamed({ tags }: HeaderBlock, key: string): Tag[] {

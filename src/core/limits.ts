@@ -8,9 +8,10 @@ export const limits = {
   userscriptBytes: 16 * MiB,
   /** All the `@require` and `@resource` files of one userscript. */
   assetBytes: 50 * MiB,
-  /** A backup, unpacked. */
-  backupBytes: 512 * MiB,
-  backupFiles: 100_000,
+  /** A backup or a collection of skills, unpacked. */
+  archiveBytes: 512 * MiB,
+  archiveFiles: 100_000,
+  skillDownloadBytes: 200 * MiB,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
   /** Each copy on the way uses the stack of its thread. */
@@ -21,6 +22,10 @@ export const limits = {
   waitingCalls: 10_000,
   logLinesPerRun: 500,
   logLineLength: 8 * KiB,
+  loggedRuns: 1000,
+  /** Characters of console output that the run log keeps, for one run and in all. */
+  loggedTextPerRun: 64 * KiB,
+  loggedText: 2 * MiB,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -106,6 +106,10 @@ test('a prompt shows names as text, and goes when its caller does', async () => 
   await owner.installScript('<img src=x>', 'return 1');
   const tab = await openDriver(extension.context, 'stranger');
   void failure(tab.remove('<img src=x>'));
-  expect(await (await extension.prompt()).locator('dd').allInnerTexts()).toEqual(['stranger', '<img src=x>', 'owner']);
+  expect(await (await extension.prompt()).locator('dd').allInnerTexts()).toEqual([
+    'stranger',
+    '<img src=x>',
+    'Userscript: owner',
+  ]);
   await tab.page.close();
 });

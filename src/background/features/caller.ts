@@ -9,20 +9,17 @@ export interface Address {
 }
 
 /** Who is calling. Worked out from the connection and the store, never from a message. */
-export interface Caller extends Source {
-  grants: ReadonlySet<string>;
-  address: Address;
-  pageUrl: string;
+export interface Caller {
+  source: Source;
   /** Whether it may send a request to this host without approval. */
   mayConnect(hostname: string): boolean;
-  /** Aborts when the caller is gone, which ends its prompts, downloads and runs. */
+  /** Aborts when the call is cancelled or the caller is gone, which ends its prompts, downloads and runs. */
   signal: AbortSignal;
   log(line: LogLine): void;
 }
 
-/** One call, for a handler that reports progress or can be cancelled. */
-export interface Exchange {
-  progress(update: unknown): void;
-  /** Aborts when the call is cancelled or the caller is gone. */
-  signal(): AbortSignal;
+export interface ScriptCaller extends Caller {
+  grants: ReadonlySet<string>;
+  address: Address;
+  pageUrl: string;
 }

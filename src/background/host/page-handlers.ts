@@ -3,25 +3,18 @@ import { type PageApis, pageApis } from '../../core/api/page-apis.ts';
 import { exportAll } from '../features/backup/export.ts';
 import { importSkill } from '../features/backup/import-skill.ts';
 import { importUserscript } from '../features/backup/import-userscript.ts';
-import { toSummary } from '../features/skills/catalogue.ts';
-import { getConfig, setConfig } from '../features/skills/config.ts';
-import { removeSkillAsUser, setSkillEnabled } from '../features/skills/manage.ts';
+import type { Caller } from '../features/caller.ts';
 import { scheduleUpdates } from '../features/userscripts/updates.ts';
 import { announce } from '../platform/announce.ts';
 import type { Services } from './services.ts';
+import { skillPageHandlers } from './skill-page-handlers.ts';
 import { userscriptPageHandlers } from './userscript-page-handlers.ts';
 
-export function createPageDispatch(services: Services): Dispatch<void> {
+export function createPageDispatch(services: Services): Dispatch<Caller> {
   const { skills, userscripts, prompts, trash, backups } = services;
-  return createDispatch<PageApis, void>(pageApis, {
+  return createDispatch<PageApis, Caller>(pageApis, {
     ...userscriptPageHandlers(services),
-
-    'skills.list': async () =>
-      (await skills.catalogue.list()).map((row) => ({ ...toSummary(row), id: row.id, source: row.source })),
-    'skills.setEnabled': ({ id, enabled }) => setSkillEnabled(skills, id, enabled),
-    'skills.remove': ({ id }) => removeSkillAsUser(skills, id),
-    'skills.getConfig': ({ id }) => getConfig(skills, id),
-    'skills.setConfig': ({ id, changes }) => setConfig(skills, id, changes),
+    ...skillPageHandlers(services),
 
     'trash.list': async () =>
       (await trash.list()).map(({ id, kind, row, removedAt }) => ({

@@ -12,15 +12,15 @@ export const requestHandlers = ({
   offscreen,
   documentTools,
 }: Services): Handlers<typeof requestApis, ScriptCall> => ({
-  'requests.send': async ({ bodyAs, ...input }, { caller, exchange }) => {
+  'requests.send': async ({ bodyAs, ...input }, { caller, progress }) => {
     // The relay turns a Blob into a buffer, as a message cannot hold a large one.
-    const { blob } = await sendRequest(approvals, caller, input, bodyAs === 'arraybuffer' ? 'blob' : bodyAs, exchange);
+    const { blob } = await sendRequest(approvals, caller, input, bodyAs === 'arraybuffer' ? 'blob' : bodyAs, progress);
     return bodyAs === 'text' || bodyAs === 'stream' ? null : blob;
   },
 
-  'requests.download': async ({ source, ...options }, { caller, exchange }) => {
-    if (source instanceof Blob) return saveDownload(offscreen, documentTools, source, options, exchange.signal());
-    const { response, blob } = await sendRequest(approvals, caller, source, 'blob', exchange);
+  'requests.download': async ({ source, ...options }, { caller, progress }) => {
+    if (source instanceof Blob) return saveDownload(offscreen, documentTools, source, options, caller.signal);
+    const { response, blob } = await sendRequest(approvals, caller, source, 'blob', progress);
     if (response.status >= 300)
       throw new HostError('download_failed', `The server answered ${response.status} ${response.statusText}.`);
     const offered = /filename="?([^";]+)/.exec(headerOf(response, 'content-disposition') ?? '')?.[1];
@@ -30,7 +30,7 @@ export const requestHandlers = ({
       documentTools,
       blob,
       { ...options, name: options.name || offered || inAddress || '' },
-      exchange.signal(),
+      caller.signal,
     );
   },
 });

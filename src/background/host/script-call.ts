@@ -1,9 +1,9 @@
-import type { Caller, Exchange } from '../features/caller.ts';
+import type { ScriptCaller } from '../features/caller.ts';
 import type { UserscriptRow } from '../store/database.ts';
 
 /** What a handler knows of a script's call beside its input. */
 export interface ScriptCall {
-  caller: Caller;
+  caller: ScriptCaller;
   script: UserscriptRow;
-  exchange: Exchange;
+  progress(update: unknown): void;
 }

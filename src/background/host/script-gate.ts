@@ -27,7 +27,7 @@ export function createScriptGate(services: Services): Dispatch<ScriptCall> {
     },
     ({ grants }, { caller }) => {
       if (grants === 'none needed' || grants.some((grant) => caller.grants.has(grant))) return;
-      throw new HostError('not_granted', `Add "// @grant ${grants[0]}" to the header of "${caller.name}".`);
+      throw new HostError('not_granted', `Add "// @grant ${grants[0]}" to the header of "${caller.source.name}".`);
     },
   );
 }

@@ -6,7 +6,9 @@ import { TabData } from '../features/browser/tab-data.ts';
 import { createBadge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
 import { Registry } from '../features/registry/registry.ts';
+import { RunLog } from '../features/runs/run-log.ts';
 import { Runs } from '../features/runs/runs.ts';
+import { Offers } from '../features/sites/offers.ts';
 import { Catalogue } from '../features/skills/catalogue.ts';
 import type { SkillDeps } from '../features/skills/deps.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
@@ -19,6 +21,7 @@ import { ApprovalStore } from '../store/approval-store.ts';
 import { BackupStore } from '../store/backup-store.ts';
 import { openDatabase, type UserscriptRow } from '../store/database.ts';
 import { fileReader } from '../store/rows.ts';
+import { RunStore } from '../store/run-store.ts';
 import { SettingStore } from '../store/setting-store.ts';
 import { SkillStore } from '../store/skill-store.ts';
 import { TrashStore } from '../store/trash-store.ts';
@@ -34,6 +37,8 @@ export interface Services {
   documents: Documents;
   recountBadge(tabId: number): void;
   approvals: Approvals;
+  approvalStore: ApprovalStore;
+  offers: Offers;
   prompts: Prompts;
   openedTabs: OpenedTabs;
   tabData: TabData;
@@ -57,6 +62,7 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
   const toolbox = connectOffscreen<ToolboxApis>(offscreen, 'toolbox');
   const prompts = new Prompts();
   const approvals = new Approvals(approvalStore, prompts);
+  const offers = new Offers(approvalStore);
   const catalogue = new Catalogue(skillStore);
   const documents = new Documents();
   const scriptsByToken = new LookupCache((token) => userscriptStore.findByToken(token));
@@ -75,10 +81,12 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
       catalogue,
       approvals,
       runs: new Runs(offscreen),
+      runLog: new RunLog(new RunStore(db)),
       toolbox,
       changed(): void {
         catalogue.forgetCache();
         approvalStore.forgetCache();
+        offers.reconcile().catch(console.error);
         announce('skills');
       },
     },
@@ -99,6 +107,8 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
     documents,
     recountBadge: createBadge(documents, settings),
     approvals,
+    approvalStore,
+    offers,
     prompts,
     openedTabs: new OpenedTabs(documents),
     tabData: new TabData(),

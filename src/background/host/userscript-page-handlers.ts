@@ -12,7 +12,7 @@ export function userscriptPageHandlers({
   registry,
   values,
   documents,
-}: Services): Handlers<typeof userscriptPageApis, void> {
+}: Services): Handlers<typeof userscriptPageApis, unknown> {
   const { store, changed } = deps;
   return {
     'userscripts.allowed': () => registry.ensureCurrent(),

@@ -12,7 +12,6 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<
   const entries = await browser.storage.local.get(null);
   const keys = Object.keys(entries).sort();
   const { signal } = new AbortController();
-  const exchange = { progress(): void {}, signal: () => signal };
 
   const outcomes: Promise<unknown>[] = [];
   for (const { url, writes } of keys.flatMap((key) => entrySchema.safeParse(entries[key]).data ?? [])) {
@@ -20,7 +19,11 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<
       const script = await scriptsByToken.get(token);
       const write = async (): Promise<unknown> =>
         script &&
-        gate('values.write', input, { script, exchange, caller: toCaller(script, { url }, { signal, send() {} }) });
+        gate('values.write', input, {
+          script,
+          progress() {},
+          caller: { ...toCaller(script, { url }, { send() {} }), signal },
+        });
       outcomes.push(write().catch(console.error));
     }
   }

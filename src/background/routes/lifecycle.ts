@@ -1,23 +1,28 @@
 import browser from 'webextension-polyfill';
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
 import { probeAlarm } from '../features/registry/registry.ts';
+import { checkSkillUpdates } from '../features/skills/updates.ts';
 import { checkOnSchedule, scheduleUpdates, updateAlarm } from '../features/userscripts/updates.ts';
 import type { Services } from '../host/services.ts';
 import { redirectInstallLinks } from '../platform/install-links.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 
 /** The browser forgets registrations when the extension is updated or reloaded. */
-export async function setUp({ registry, userscripts, trash }: Services, isBrowserStart: boolean): Promise<void> {
-  const [isAllowed] = await Promise.all([registry.reconcile(), redirectInstallLinks()]);
+export async function setUp(
+  { registry, userscripts, offers, trash }: Services,
+  isBrowserStart: boolean,
+): Promise<void> {
+  const [isAllowed] = await Promise.all([registry.reconcile(), redirectInstallLinks(), offers.reconcile()]);
   if (isAllowed && isBrowserStart) await reloadMissedTabs(await registry.runnable());
   await browser.action.setBadgeBackgroundColor({ color: '#0f766e' });
   await scheduleUpdates(userscripts);
   await trash.purgeExpired(Date.now());
 }
 
-export async function onAlarm({ registry, userscripts, trash }: Services, name: string): Promise<void> {
+export async function onAlarm({ registry, userscripts, skills, trash }: Services, name: string): Promise<void> {
   if (name === probeAlarm) await registry.reconcile();
   if (name !== updateAlarm) return;
-  await checkOnSchedule(userscripts).finally(keepAlive());
+  const due = (await skills.store.list()).filter(({ enabled }) => enabled);
+  await Promise.all([checkOnSchedule(userscripts), checkSkillUpdates(skills, due)]).finally(keepAlive());
   await trash.purgeExpired(Date.now());
 }

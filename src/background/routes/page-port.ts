@@ -1,13 +1,20 @@
 import type { Dispatch } from '../../core/api/contract.ts';
+import { namedSource, theUser } from '../../core/skill/source.ts';
+import type { Caller } from '../features/caller.ts';
 import { servePort } from './serve-port.ts';
 
-export function serveOwnPage(port: chrome.runtime.Port, dispatch: Dispatch<void>): void {
-  if (port.sender?.origin === location.origin)
-    servePort(
-      port,
-      () =>
-        ({ name, input }) =>
-          dispatch(name, input),
-    );
-  else port.disconnect();
+/** The port of one of our own pages, or of the content script in a site that is offered skills. */
+export function servePage(port: chrome.runtime.Port, gates: { user: Dispatch<Caller>; site: Dispatch<Caller> }): void {
+  const origin = port.sender?.origin ?? 'null';
+  const isOwn = origin === location.origin;
+  const source = isOwn ? theUser : namedSource('site', origin);
+  servePort(
+    port,
+    () =>
+      ({ name, input }, { signal, progress }) =>
+        isOwn
+          ? // The install page has named the hosts of a skill's libraries.
+            gates.user(name, input, { source, signal, mayConnect: () => true, log: progress })
+          : gates.site(name, input, { source, signal, mayConnect: () => false, log() {} }),
+  );
 }

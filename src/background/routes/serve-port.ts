@@ -1,12 +1,17 @@
 import browser from 'webextension-polyfill';
 import { HostError } from '../../core/errors.ts';
 import { answer, cancelSchema, type Reply, type Request } from '../../core/rpc/server.ts';
-import type { Exchange } from '../features/caller.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 
 export interface Connection {
   signal: AbortSignal;
   send(reply: Reply): void;
+}
+
+/** One call. Its signal aborts when it is cancelled or the caller is gone. */
+export interface Exchange {
+  progress(update: unknown): void;
+  signal: AbortSignal;
 }
 
 export type Handle = (request: Request, exchange: Exchange) => Promise<unknown>;
@@ -22,18 +27,21 @@ export function servePort(port: chrome.runtime.Port, createHandle: (connection: 
 
   function handleOne(request: Request): Promise<unknown> {
     const { id } = request;
+    if (open.has(id)) return Promise.reject(new HostError('validation', 'A call with this id is still open.'));
     const call = new AbortController();
     open.set(id, call);
     const exchange = {
       progress: (progress: unknown) => send({ type: 'progress', id, progress }),
-      signal: () => call.signal,
+      signal: call.signal,
     };
     return handle(request, exchange).finally(() => open.delete(id));
   }
 
   port.onMessage.addListener((message: unknown) => {
     if (Object.hasOwn(Object(message), 'cancel')) {
-      open.get(cancelSchema.parse(message).cancel)?.abort(new HostError('cancelled', 'The call was cancelled.'));
+      open
+        .get(cancelSchema.safeParse(message).data?.cancel ?? 0)
+        ?.abort(new HostError('cancelled', 'The call was cancelled.'));
     } else void answer(message, handleOne, send).finally(keepAlive());
   });
   port.onDisconnect.addListener(() => {

@@ -2,7 +2,7 @@ import { HostError } from '../../core/errors.ts';
 import { mayConnect } from '../../core/userscript/connect.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
-import type { Caller } from '../features/caller.ts';
+import type { ScriptCaller } from '../features/caller.ts';
 import type { UserscriptRow } from '../store/database.ts';
 import type { Connection } from './serve-port.ts';
 
@@ -10,8 +10,8 @@ import type { Connection } from './serve-port.ts';
 export function toCaller(
   script: UserscriptRow,
   { url: pageUrl = '', tab, documentId = '' }: chrome.runtime.MessageSender,
-  { signal, send }: Connection,
-): Caller {
+  { send }: Pick<Connection, 'send'>,
+): Omit<ScriptCaller, 'signal'> {
   const { id, token, enabled, metadata } = script;
   const { rules, connects } = effective(script);
   if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
@@ -19,14 +19,11 @@ export function toCaller(
     throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
   }
   return {
-    kind: 'userscript',
-    id,
-    name: metadata.name,
+    source: { kind: 'userscript', id, name: metadata.name },
     grants: new Set(metadata.grants),
     address: { tabId: tab?.id ?? -1, documentId, token },
     pageUrl,
     mayConnect: (hostname) => mayConnect(connects, pageUrl, hostname),
-    signal,
     log: (line) => send({ type: 'log', line }),
   };
 }

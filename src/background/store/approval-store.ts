@@ -15,12 +15,25 @@ export class ApprovalStore {
     return approval;
   }
 
-  async put(approval: ApprovalRow): Promise<void> {
-    await this.#db.approvals.put(approval);
-    this.#cache.delete(approval.key);
+  list(skillId?: string): Promise<ApprovalRow[]> {
+    return (skillId ? this.#db.approvals.where({ skillId }) : this.#db.approvals).toArray();
   }
 
-  /** For after a transaction of another store has deleted approvals. */
+  listByCaller(idPrefix: string): Promise<ApprovalRow[]> {
+    return this.#db.approvals.where('callerId').startsWith(idPrefix).toArray();
+  }
+
+  async put(...approvals: ApprovalRow[]): Promise<void> {
+    await this.#db.approvals.bulkPut(approvals);
+    this.forgetCache();
+  }
+
+  async delete(keys: string[]): Promise<void> {
+    await this.#db.approvals.bulkDelete(keys);
+    this.forgetCache();
+  }
+
+  /** Also for after a transaction of another store has changed approvals. */
   forgetCache(): void {
     this.#cache.clear();
   }

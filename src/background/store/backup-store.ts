@@ -2,7 +2,7 @@ import type { Backup, ImportedSkill } from '../../core/backup/model.ts';
 import { type Bytes, sha256 } from '../../core/digest.ts';
 import type { Database, SkillRevisionRow } from './database.ts';
 import { present } from './rows.ts';
-import { addRevision, type NewRevision, nextSkillRow, personalSpace } from './skill-store.ts';
+import { addRevision, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
 
 export type Snapshot = Pick<Backup, 'userscripts' | 'skills'> & { files: Map<string, Bytes> };
 
@@ -65,13 +65,27 @@ export class BackupStore {
           ),
         })),
       ),
-      skills: skills.map(({ id, name, source, enabled, values, secrets, revisionId, installtime, updatetime }) => ({
-        ...{ name, source, enabled, values, secrets, revisionId, installtime, updatetime },
-        revisions: (linksOf.get(id) ?? []).map(({ state, source, createdAt, revisionId }) => ({
-          ...{ state, source, createdAt },
-          files: (filesOf.get(revisionId) ?? []).map(({ path, digest }) => ({ path, digest: include(digest) })),
-        })),
-      })),
+      skills: skills.map(
+        ({
+          id,
+          name,
+          source,
+          enabled,
+          values,
+          secrets,
+          revisionId,
+          draftId,
+          deliveredId,
+          installtime,
+          updatetime,
+        }) => ({
+          ...{ name, source, enabled, values, secrets, revisionId, draftId, deliveredId, installtime, updatetime },
+          revisions: (linksOf.get(id) ?? []).map(({ state, source, createdAt, revisionId }) => ({
+            ...{ state, source, createdAt },
+            files: (filesOf.get(revisionId) ?? []).map(({ path, digest }) => ({ path, digest: include(digest) })),
+          })),
+        }),
+      ),
     };
   }
 
@@ -92,7 +106,14 @@ export class BackupStore {
         values: { ...previous?.values, ...imported.values },
         secrets: { ...keptSecrets, ...imported.secrets },
       };
-      const skill = { ...nextSkillRow(carried, current, source), enabled, installtime, updatetime };
+      const held = (id?: string): string | undefined => revisions.find((revision) => revision.id === id)?.id;
+      const skill = {
+        ...nextSkillRow(carried, current, source),
+        ...{ enabled, installtime, updatetime },
+        isDraft: current.state === 'draft',
+        draftId: held(imported.draftId),
+        deliveredId: held(imported.deliveredId),
+      };
 
       if (previous?.revisionId !== current.id) await db.approvals.where({ skillId: skill.id }).delete();
       for (const revision of revisions) {

@@ -1,7 +1,13 @@
 import { Dexie, type Table } from 'dexie';
 import type { Bytes } from '../../core/digest.ts';
-import type { ConfigValues, SkillManifest, SkillSummary, Source } from '../../core/skill/model.ts';
-import type { FileEntry } from '../../core/skill/revision.ts';
+import type {
+  ConfigValues,
+  FileEntry,
+  RevisionLink,
+  SkillManifest,
+  SkillSummary,
+  Source,
+} from '../../core/skill/model.ts';
 import type { UserscriptSummary, VersionOrigin } from '../../core/userscript/model.ts';
 
 export interface SkillRow {
@@ -10,8 +16,16 @@ export interface SkillRow {
   name: string;
   source: Source;
   enabled: boolean;
-  /** The published revision that callers get. */
+  /** The published revision that callers get, or with `isDraft` the last draft. */
   revisionId: string;
+  /** Nothing of it has been published, so callers do not see it. */
+  isDraft?: boolean;
+  /** What the workbench last saved, until it is published. */
+  draftId?: string;
+  /** What its source last gave, if the user has since published another revision. */
+  deliveredId?: string;
+  /** Its address has an update. Empty where that has no version. */
+  offeredVersion?: string;
   /** Copied from that revision, so that a list reads one table. */
   listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
   values: ConfigValues;
@@ -28,12 +42,8 @@ export interface RevisionRow {
   manifest: SkillManifest;
 }
 
-export interface SkillRevisionRow {
+export interface SkillRevisionRow extends RevisionLink {
   skillId: string;
-  revisionId: string;
-  state: 'draft' | 'published' | 'archived';
-  source: Source;
-  createdAt: number;
 }
 
 export interface UserscriptRow extends UserscriptSummary {

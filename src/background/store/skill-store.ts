@@ -1,15 +1,9 @@
-import type { SkillManifest, Source } from '../../core/skill/model.ts';
-import type { HashedFile } from '../../core/skill/revision.ts';
-import type { Database, RevisionRow, SkillRow } from './database.ts';
-import { addFiles, present } from './rows.ts';
-
-export const personalSpace = 'personal';
-
-export interface NewRevision {
-  id: string;
-  files: HashedFile[];
-  manifest: SkillManifest;
-}
+import { HostError } from '../../core/errors.ts';
+import type { Source } from '../../core/skill/model.ts';
+import { theUser } from '../../core/skill/source.ts';
+import type { Database, RevisionRow, SkillRevisionRow, SkillRow } from './database.ts';
+import { present } from './rows.ts';
+import { addRevision, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
 
 /** A write that would touch another source's skill does nothing, and says whose it is. */
 export type Guarded<T> = { result: T; owner?: undefined } | { owner: Source };
@@ -37,86 +31,136 @@ export class SkillStore {
     return present(await this.#db.revisions.get(id), 'The revision');
   }
 
+  async getLink(skillId: string, revisionId: string): Promise<SkillRevisionRow> {
+    return present(await this.#db.skillRevisions.get([skillId, revisionId]), 'The revision');
+  }
+
+  /** The newest first. */
+  listLinks(skillId: string): Promise<SkillRevisionRow[]> {
+    return this.#db.skillRevisions.where({ skillId }).reverse().sortBy('createdAt');
+  }
+
   /** Adds the revision and moves the skill's pointer to it, if the skill is new or belongs to one of `ownerIds`. */
   publish(revision: NewRevision, source: Source, ownerIds: readonly string[]): Promise<Guarded<SkillRow>> {
-    const db = this.#db;
-    return db.transaction('rw', [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals], async () => {
+    return this.#write(async () => {
       const previous = await this.findByName(revision.manifest.name);
-      if (previous?.revisionId === revision.id) return { result: previous };
+      const isSeen = source.kind !== 'userscript';
+      // A userscript installs its skills at every page load, which must not undo the user's edit or rollback.
+      const isRepeat = previous?.revisionId === revision.id || (!isSeen && previous?.deliveredId === revision.id);
+      if (previous && !previous.isDraft && isRepeat) return { result: previous };
       if (previous && !ownerIds.includes(previous.source.id)) return { owner: previous.source };
 
-      const skill = nextSkillRow(previous, revision, source);
-      if (previous && previous.source.id !== source.id) await db.approvals.where({ skillId: skill.id }).delete();
-      await addRevision(db, revision);
-      await db.skillRevisions.put({
+      const skill = { ...nextSkillRow(previous, revision, source), deliveredId: undefined, offeredVersion: undefined };
+      if (previous && previous.source.id !== source.id) await this.#db.approvals.where({ skillId: skill.id }).delete();
+      else if (previous && isSeen) await this.#carryApprovals(previous, revision.id);
+      await addRevision(this.#db, revision);
+      await this.#db.skillRevisions.put({
         skillId: skill.id,
         revisionId: revision.id,
         state: 'published',
         source,
         createdAt: skill.updatetime,
       });
-      await db.skills.put(skill);
+      await this.#db.skills.put(skill);
       return { result: skill };
     });
   }
 
-  update(id: string, change: (skill: SkillRow) => Partial<SkillRow>): Promise<SkillRow> {
-    return this.#db.transaction('rw', this.#db.skills, async () => {
-      const before = await this.get(id);
-      const after = { ...before, ...change(before) };
-      await this.#db.skills.put(after);
-      return after;
+  /** Changes nothing for callers. Without an id it makes a new skill, which they do not see. */
+  saveDraft(id: string | undefined, revision: NewRevision): Promise<SkillRow> {
+    return this.#write(async () => {
+      const previous = id === undefined ? undefined : await this.get(id);
+      await this.#assertNameIsFree(revision.manifest.name, id);
+      const base =
+        previous && !previous.isDraft
+          ? previous
+          : { ...nextSkillRow(previous, revision, previous?.source ?? theUser), isDraft: true };
+      const skill = { ...base, draftId: base.revisionId === revision.id && !base.isDraft ? undefined : revision.id };
+
+      await addRevision(this.#db, revision);
+      const link = { skillId: skill.id, revisionId: revision.id };
+      // What has been published stays so, for those who pinned it.
+      if ((await this.#db.skillRevisions.get([skill.id, revision.id]))?.state !== 'published') {
+        await this.#db.skillRevisions.put({ ...link, state: 'draft', source: theUser, createdAt: Date.now() });
+      }
+      await this.#db.skills.put(skill);
+      return skill;
     });
   }
 
-  moveToTrash(name: string, ownerIds: readonly string[]): Promise<Guarded<SkillRow | undefined>> {
+  /** The user's choice of a draft or an earlier revision. The skill keeps its source, secrets and approvals. */
+  makeCurrent(id: string, revisionId: string): Promise<void> {
+    return this.#write(async () => {
+      const previous = await this.get(id);
+      const link = await this.getLink(id, revisionId);
+      const revision = await this.getRevision(revisionId);
+      await this.#assertNameIsFree(revision.manifest.name, id);
+
+      const delivered = previous.deliveredId ?? previous.revisionId;
+      const isOwn = previous.source.kind === 'user' || delivered === revisionId;
+      await this.#carryApprovals(previous, revisionId);
+      await this.#db.skillRevisions.put({ ...link, state: 'published' });
+      await this.#db.skills.put({
+        ...nextSkillRow(previous, revision, previous.source),
+        deliveredId: isOwn ? undefined : delivered,
+      });
+    });
+  }
+
+  archive(id: string, revisionId: string): Promise<void> {
+    return this.#write(async () => {
+      const skill = await this.get(id);
+      if (skill.revisionId === revisionId) {
+        throw new HostError('validation', 'The current revision cannot be archived. Publish another one first.');
+      }
+      await this.#db.skillRevisions.put({ ...(await this.getLink(id, revisionId)), state: 'archived' });
+      if (skill.draftId === revisionId) await this.#db.skills.put({ ...skill, draftId: undefined });
+    });
+  }
+
+  update(ids: readonly string[], change: (skill: SkillRow) => Partial<SkillRow>): Promise<SkillRow[]> {
+    return this.#write(async () => {
+      const rows = (await this.#getAll(ids)).map((before) => ({ ...before, ...change(before) }));
+      await this.#db.skills.bulkPut(rows);
+      return rows;
+    });
+  }
+
+  /** With `ownerIds`, only if each skill belongs to one of them. */
+  moveToTrash(ids: readonly string[], ownerIds?: readonly string[]): Promise<Guarded<SkillRow[]>> {
     const db = this.#db;
-    return db.transaction('rw', [db.skills, db.trash, db.approvals], async () => {
-      const row = await this.findByName(name);
-      if (!row) return { result: undefined };
-      if (!ownerIds.includes(row.source.id)) return { owner: row.source };
-      await db.trash.add({ id: row.id, kind: 'skill', row, removedAt: Date.now() });
-      await db.skills.delete(row.id);
-      await db.approvals.where({ skillId: row.id }).delete();
-      return { result: row };
+    return this.#write(async () => {
+      const rows = (await db.skills.bulkGet([...ids])).filter((row) => row !== undefined);
+      const foreign = ownerIds && rows.find(({ source }) => !ownerIds.includes(source.id));
+      if (foreign) return { owner: foreign.source };
+      await db.trash.bulkAdd(rows.map((row) => ({ id: row.id, kind: 'skill' as const, row, removedAt: Date.now() })));
+      await db.skills.bulkDelete([...ids]);
+      await db.approvals.where('skillId').anyOf(ids).delete();
+      return { result: rows };
     });
   }
-}
 
-/** Part of the caller's transaction. */
-export async function addRevision(db: Database, { id, files, manifest }: NewRevision): Promise<void> {
-  await addFiles(db, files);
-  await db.revisions.put({ id, manifest, files: files.map(({ path, digest, size }) => ({ path, digest, size })) });
-}
+  #write<T>(work: () => Promise<T>): Promise<T> {
+    const db = this.#db;
+    return db.transaction('rw', [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.trash], work);
+  }
 
-export function nextSkillRow(
-  previous: Partial<SkillRow> | undefined,
-  { id: revisionId, manifest }: NewRevision,
-  source: Source,
-): SkillRow {
-  const now = Date.now();
-  const keepsSource = previous?.source?.id === source.id;
-  const values = Object.entries(previous?.values ?? {});
-  const isSecret = ([key]: [string, unknown]): boolean => manifest.config[key]?.secret === true;
-  return {
-    id: previous?.id ?? crypto.randomUUID(),
-    space: personalSpace,
-    name: manifest.name,
-    source,
-    enabled: previous?.enabled ?? true,
-    revisionId,
-    listing: {
-      description: manifest.description,
-      version: manifest.version,
-      toolNames: manifest.scripts.map(({ name }) => name),
-      referenceNames: manifest.referenceNames,
-      hasConfig: Object.keys(manifest.config).length > 0,
-    },
-    // A value can become a secret, but never the other way round.
-    values: Object.fromEntries(values.filter((entry) => !isSecret(entry))),
-    secrets: keepsSource ? { ...Object.fromEntries(values.filter(isSecret)), ...previous?.secrets } : {},
-    generation: (previous?.generation ?? 0) + 1,
-    installtime: previous?.installtime ?? now,
-    updatetime: Math.max(now, (previous?.updatetime ?? 0) + 1),
-  };
+  async #getAll(ids: readonly string[]): Promise<SkillRow[]> {
+    return (await this.#db.skills.bulkGet([...ids])).map((row) => present(row, 'The skill'));
+  }
+
+  async #assertNameIsFree(name: string, ownId: string | undefined): Promise<void> {
+    const namesake = await this.findByName(name);
+    if (namesake && namesake.id !== ownId) {
+      throw new HostError('validation', `Another skill is called "${name}". Change the name in the front matter.`);
+    }
+  }
+
+  /** A revision that the user has seen is not asked about again, unless it needs more. */
+  async #carryApprovals({ id, revisionId: before }: SkillRow, revisionId: string): Promise<void> {
+    await this.#db.approvals
+      .where({ skillId: id })
+      .filter((approval) => approval.revisionId === before)
+      .modify({ revisionId });
+  }
 }

@@ -1,5 +1,9 @@
+import { fileURLToPath } from 'node:url';
 import { type BrowserContext, chromium } from 'playwright-core';
 import { minimum_chrome_version as minimumVersion } from '../../../manifest.json';
+
+/** Beside the built command. */
+export const extensionDir = fileURLToPath(new URL('../extension', import.meta.url));
 
 export interface LaunchOptions {
   executablePath: string;
@@ -26,11 +30,11 @@ export function loopbackOnly(...mappings: string[]): string {
 }
 
 export async function launch(options: LaunchOptions): Promise<{ context: BrowserContext; extensionId: string }> {
-  const { executablePath, extensionDir, profileDir = '', headless, args } = options;
+  const { executablePath, extensionDir: folder, profileDir = '', headless, args } = options;
   const context = await chromium.launchPersistentContext(profileDir, {
     executablePath,
     headless,
-    args: [`--disable-extensions-except=${extensionDir}`, `--load-extension=${extensionDir}`, ...args],
+    args: [`--disable-extensions-except=${folder}`, `--load-extension=${folder}`, ...args],
     ignoreDefaultArgs: realisticDefaults,
     // A window can go anywhere on the web, so it keeps the browser's sandbox, which root cannot have.
     ...(headless ? {} : { chromiumSandbox: process.getuid?.() !== 0, viewport: null, colorScheme: null }),

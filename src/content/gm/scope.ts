@@ -1,12 +1,12 @@
 import { bare, each, keys, pageWindow, put, type Table, table } from '../runtime/natives.ts';
 import type { Script } from '../runtime/script.ts';
+import { agentFacade } from './agent.ts';
 import { cookieFacade } from './cookies.ts';
 import { downloadFacade } from './download.ts';
 import { type Facade, logFailure } from './facade.ts';
 import { menuFacade } from './menu.ts';
 import { notificationFacade } from './notification.ts';
 import { pageFacade } from './page.ts';
-import { skillsFacade } from './skills.ts';
 import { tabFacade } from './tabs.ts';
 import type { Values } from './values.ts';
 import { xhrFacade } from './xhr.ts';
@@ -38,7 +38,7 @@ export function createScope(script: Script, values: Values, ownWindow: object): 
       scope[grant] = api.plain;
       put(GM, api.name, api.promised);
     } else if (grant === 'CAT.agent.skills') {
-      scope.CAT = { agent: { skills: skillsFacade(script) } };
+      scope.CAT = { agent: { skills: agentFacade(script, 'skills') } };
     } else if (grant === 'window.close') {
       put(ownWindow, 'close', () => void script.call('tabs.closeOwn', undefined, logFailure(grant)));
     } else if (grant === 'window.focus') {

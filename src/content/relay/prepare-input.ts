@@ -9,7 +9,7 @@ import { assertPackageSize, type PackageParts } from '../../core/skill/package-f
 export function prepareInput(name: string, input: unknown): unknown {
   switch (name) {
     case 'skills.install': {
-      const { skillMd, scripts, references } = input as PackageParts;
+      const { skillMd, scripts = [], references = [] } = input as PackageParts;
       const texts = [
         skillMd,
         ...Array.from(scripts, (script) => script?.code),

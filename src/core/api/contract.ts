@@ -17,9 +17,10 @@ export type Handlers<Apis extends Contracts, Context> = {
   ) => z.output<Apis[Name]['output']> | Promise<z.output<Apis[Name]['output']>>;
 };
 
-export type Call<Apis extends Contracts> = <Name extends keyof Apis & string>(
+export type Call<Apis extends Contracts, Options = never> = <Name extends keyof Apis & string>(
   name: Name,
   input: z.input<Apis[Name]['input']>,
+  options?: Options,
 ) => Promise<z.output<Apis[Name]['output']>>;
 
 export type Dispatch<Context> = (name: string, input: unknown, context: Context) => Promise<unknown>;

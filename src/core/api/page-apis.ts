@@ -1,9 +1,9 @@
 import { answerSchema, questionSchema } from '../approval.ts';
 import { backupSchema, importedSkillSchema, importedUserscriptSchema } from '../backup/model.ts';
 import { preferencesSchema } from '../preferences.ts';
-import { configSchema, configValueSchema, skillSummarySchema, sourceSchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import type { Contracts } from './contract.ts';
+import { skillPageApis } from './skill-page-apis.ts';
 import { userscriptPageApis } from './userscript-page-apis.ts';
 
 const byId = z.object({ id: z.string() });
@@ -13,32 +13,7 @@ const done = z.void();
 /** What the extension's own pages may call. No script can reach this table. */
 export const pageApis = {
   ...userscriptPageApis,
-
-  'skills.list': {
-    summary: 'List the skills by name.',
-    input: z.undefined(),
-    output: z.array(skillSummarySchema.extend({ id: z.string(), source: sourceSchema })),
-  },
-  'skills.setEnabled': {
-    summary: 'Switch a skill on or off.',
-    input: byId.extend({ enabled: z.boolean() }),
-    output: done,
-  },
-  'skills.remove': { summary: 'Move a skill to the trash.', input: byId, output: done },
-  'skills.getConfig': {
-    summary: 'A skill’s config fields and values. Of its secrets, only the keys.',
-    input: byId,
-    output: z.object({
-      config: configSchema,
-      values: z.record(z.string(), configValueSchema),
-      secretKeys: z.array(z.string()),
-    }),
-  },
-  'skills.setConfig': {
-    summary: 'Change the given config values. An empty one is cleared.',
-    input: byId.extend({ changes: z.record(z.string(), configValueSchema) }),
-    output: done,
-  },
+  ...skillPageApis,
 
   'trash.list': {
     summary: 'What is in the trash, the last removed first.',

@@ -8,7 +8,7 @@ export const skillApis = {
   'skills.list': {
     grants: [skillsGrant],
     summary: 'List the installed skills.',
-    input: z.undefined(),
+    input: z.object({}).optional(),
     output: z.array(skillSummarySchema),
   },
   'skills.get': {
@@ -22,8 +22,8 @@ export const skillApis = {
     summary: 'Install a skill, or update the one with the same name.',
     input: z.object({
       skillMd: z.string(),
-      scripts: z.array(z.object({ name: z.string(), code: z.string() })),
-      references: z.array(z.object({ name: z.string(), content: z.string() })),
+      scripts: z.array(z.object({ name: z.string(), code: z.string() })).default([]),
+      references: z.array(z.object({ name: z.string(), content: z.string() })).default([]),
     }),
     output: skillRecordSchema,
   },
@@ -36,7 +36,16 @@ export const skillApis = {
   'skills.call': {
     grants: [skillsGrant],
     summary: 'Run a script of a skill in the sandbox.',
-    input: z.object({ skillName: z.string(), scriptName: z.string(), params: z.record(z.string(), z.unknown()) }),
+    input: z.object({
+      skillName: z.string(),
+      scriptName: z.string(),
+      params: z.record(z.string(), z.unknown()).default({}),
+    }),
     output: z.unknown(),
   },
 } as const;
+
+/** What a site may call, for the skills that it is offered. */
+export const siteApis = { 'skills.list': skillApis['skills.list'], 'skills.call': skillApis['skills.call'] };
+
+export type SiteApis = typeof siteApis;

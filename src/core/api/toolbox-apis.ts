@@ -1,16 +1,23 @@
-import { skillManifestSchema } from '../skill/model.ts';
+import { foundPackageSchema, skillManifestSchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import type { Contracts } from './contract.ts';
 
 const textFile = z.object({ path: z.string(), text: z.string() });
+const rawFile = z.object({ path: z.string(), bytes: z.instanceof(Uint8Array<ArrayBuffer>) });
 const warnings = z.array(z.string());
 
 /** Heavy, rare work that the service worker hands to a trusted Worker, to keep its own start short. */
 export const toolboxApis = {
   parsePackage: {
     summary: 'Read a skill’s files and check the syntax of its scripts.',
-    input: z.array(textFile),
+    input: z.object({ files: z.array(rawFile), isStrict: z.boolean().optional() }),
     output: z.object({ manifest: skillManifestSchema, warnings }),
+  },
+  readListedPaths: { summary: 'The files that front matter lists.', input: textFile, output: z.array(z.string()) },
+  openArchive: {
+    summary: 'Unpack the skills in a ZIP.',
+    input: z.object({ archive: z.instanceof(Blob), within: z.string().optional() }),
+    output: z.array(foundPackageSchema),
   },
   checkLibrary: {
     summary: 'Check that a download is JavaScript.',

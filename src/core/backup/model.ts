@@ -1,5 +1,5 @@
 import { preferencesSchema } from '../preferences.ts';
-import { configValueSchema, sourceSchema } from '../skill/model.ts';
+import { configValueSchema, revisionLinkSchema, sourceSchema } from '../skill/model.ts';
 import { userscriptSettingsSchema, valueEntriesSchema, versionOrigins } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
@@ -29,19 +29,18 @@ const skillBase = times.extend({
   values: configValues,
   secrets: configValues,
   revisionId: z.string(),
+  draftId: z.string().optional(),
+  deliveredId: z.string().optional(),
 });
-const revisionBase = z.object({
-  state: z.enum(['draft', 'published', 'archived']),
-  source: sourceSchema,
-  createdAt: z.number(),
-});
+const revisionBase = revisionLinkSchema.omit({ revisionId: true });
 const fileBase = z.object({ path: z.string() });
 
-export const backupFormat = 1;
+/** Format 1 is the same without drafts, and with no source but a userscript. */
+export const backupFormat = 2;
 
 /** Versions are listed oldest first, and the last one is current. */
 export const backupSchema = z.object({
-  format: z.literal(backupFormat),
+  format: z.literal([1, backupFormat]),
   preferences: preferencesSchema,
   userscripts: z.array(
     userscriptBase.extend({

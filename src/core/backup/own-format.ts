@@ -1,11 +1,11 @@
+import type { Files } from '../archive.ts';
 import type { Bytes } from '../digest.ts';
 import { HostError, messageOf } from '../errors.ts';
-import { safeFileName } from '../file-name.ts';
+import { safeFileName, uniqueNames } from '../file-name.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
 import type { UserscriptMetadata } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import type { Files } from './archive.ts';
 import { type ImportPlan, type PlanItem, readJson, writeTypedValue } from './import-plan.ts';
 import { type Backup, backupFormat, backupSchema } from './model.ts';
 
@@ -19,15 +19,12 @@ const filesFolder = 'skillmonkey/files/';
 type Userscript = Backup['userscripts'][number];
 
 export function* toBackupFiles(backup: Backup, contents: Files): Generator<[string, Bytes | string]> {
-  const taken = new Set<string>();
+  const unique = uniqueNames();
   for (const [index, script] of backup.userscripts.entries()) {
     const code = decodeUtf8(script.id, contents.get(script.versions.at(-1)?.code ?? ''));
     const { metadata } = parseUserscript('', code);
     const base = safeFileName([...metadata.name].slice(0, 60).join('')).replaceAll('.user.js', '_user_js');
-    let stem = base;
-    // Some file systems take no note of letter case.
-    for (let twin = 2; taken.has(stem.toLowerCase()); twin++) stem = `${base}_${twin}`;
-    taken.add(stem.toLowerCase());
+    const stem = unique(base);
 
     yield [`${stem}.user.js`, code];
     yield [`${stem}.options.json`, JSON.stringify(toTampermonkeyOptions(script, metadata, index + 1))];

@@ -1,7 +1,7 @@
+import { readArchive } from '../archive.ts';
 import { HostError } from '../errors.ts';
 import { formatBytes, limits } from '../limits.ts';
 import { decodeUtf8 } from '../utf8.ts';
-import { readArchive } from './archive.ts';
 import type { ImportPlan } from './import-plan.ts';
 import { indexPath, planOwnBackup } from './own-format.ts';
 import { planTampermonkeyJson, planTampermonkeyZip } from './tampermonkey.ts';
@@ -10,10 +10,10 @@ import { planViolentmonkey } from './violentmonkey.ts';
 /** Reads any manager's backup, by what is in it and whatever it is called. Stores nothing. */
 export async function readBackup(name: string, file: Blob): Promise<ImportPlan> {
   if (file.size === 0) throw new HostError('invalid_file', `${name} is empty.`);
-  if (file.size > limits.backupBytes)
+  if (file.size > limits.archiveBytes)
     throw new HostError(
       'limit_exceeded',
-      `${name} is too large: a backup cannot be larger than ${formatBytes(limits.backupBytes)}.`,
+      `${name} is too large: a backup cannot be larger than ${formatBytes(limits.archiveBytes)}.`,
     );
 
   const isZip = (await file.slice(0, 2).text()) === 'PK';

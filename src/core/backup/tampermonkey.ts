@@ -1,8 +1,8 @@
+import type { Files } from '../archive.ts';
 import { HostError } from '../errors.ts';
 import { type RuleLists, runAtValues, type UserscriptSettings } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import type { Files } from './archive.ts';
 import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
 
 /** ScriptCat's backups have the same layout, and add `selfMeta` and `checkUpdate`. */

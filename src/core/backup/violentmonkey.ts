@@ -1,7 +1,7 @@
+import type { Files } from '../archive.ts';
 import { runAtValues, type UserscriptMetadata } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import type { Files } from './archive.ts';
 import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
 
 const { texts, text, flag, number } = lenient;

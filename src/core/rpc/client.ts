@@ -16,7 +16,7 @@ export interface CallOptions {
 }
 
 export interface Client<Apis extends Contracts> {
-  call: Call<Apis>;
+  call: Call<Apis, CallOptions>;
   /** For a relay, which passes on calls that it does not look into. */
   forward(name: string, input: unknown, options: CallOptions): Promise<unknown>;
   /** Until then, the other end may still be starting. */
@@ -92,5 +92,5 @@ export function createClient<Apis extends Contracts>(
     });
   }
 
-  return { call: forward as Call<Apis>, forward, hasHeardBack: () => hasHeardBack, disconnect };
+  return { call: forward as Call<Apis, CallOptions>, forward, hasHeardBack: () => hasHeardBack, disconnect };
 }

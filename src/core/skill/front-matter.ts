@@ -13,14 +13,14 @@ export interface FrontMatter {
 
 const essentialKeys = ['name', 'description', 'version', 'config'];
 
-export function readFrontMatter(file: string, text: string): FrontMatter {
+export function readFrontMatter(file: string, text: string, neededKeys: readonly string[] = []): FrontMatter {
   const { yamlLines, body } = splitAtFences(file, text);
   const repaired = repairValues(yamlLines);
 
   // A key that we do not use must not sink the skill.
   let parsed = parseYaml(file, repaired);
   for (const keep of [[...essentialKeys, 'metadata'], essentialKeys]) {
-    if (parsed instanceof HostError) parsed = parseYaml(file, blankOtherEntries(repaired, keep));
+    if (parsed instanceof HostError) parsed = parseYaml(file, blankOtherEntries(repaired, [...keep, ...neededKeys]));
   }
   if (parsed instanceof HostError) throw parsed;
   return { ...parsed, body };

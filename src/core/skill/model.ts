@@ -57,8 +57,33 @@ export const skillSummarySchema = z.object({
 
 export const skillRecordSchema = skillSummarySchema.extend({ prompt: z.string(), config: configSchema });
 
-/** Who installed a skill. The name is kept so that prompts can show it after the userscript is gone. */
-export const sourceSchema = z.object({ kind: z.literal('userscript'), id: z.string(), name: z.string() });
+/** Where a skill came from, or who calls one. The name is kept so that it can be shown after a userscript is gone. */
+export const sourceSchema = z.object({
+  kind: z.enum(['userscript', 'url', 'file', 'site', 'user']),
+  id: z.string(),
+  name: z.string(),
+});
+
+export const fileEntrySchema = z.object({ path: z.string(), digest: z.string(), size: z.number() });
+
+/** A Blob travels by reference, so no message grows with the files in it. */
+export const packageFileSchema = z.object({ path: z.string(), content: z.instanceof(Blob) });
+
+/** A skill's files as they were found in a folder or archive, or the reason why they were not read. */
+export const foundPackageSchema = z.object({
+  folder: z.string(),
+  files: z.array(packageFileSchema),
+  warnings: z.array(z.string()),
+  problem: z.string().optional(),
+});
+
+/** A revision as one skill holds it. */
+export const revisionLinkSchema = z.object({
+  revisionId: z.string(),
+  state: z.enum(['draft', 'published', 'archived']),
+  source: sourceSchema,
+  createdAt: z.number(),
+});
 
 export type ConfigValue = z.infer<typeof configValueSchema>;
 export type ConfigValues = Record<string, ConfigValue>;
@@ -70,3 +95,7 @@ export type SkillManifest = z.infer<typeof skillManifestSchema>;
 export type SkillSummary = z.infer<typeof skillSummarySchema>;
 export type SkillRecord = z.infer<typeof skillRecordSchema>;
 export type Source = z.infer<typeof sourceSchema>;
+export type FileEntry = z.infer<typeof fileEntrySchema>;
+export type PackageFile = z.infer<typeof packageFileSchema>;
+export type FoundPackage = z.infer<typeof foundPackageSchema>;
+export type RevisionLink = z.infer<typeof revisionLinkSchema>;

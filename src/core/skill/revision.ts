@@ -1,10 +1,5 @@
 import { type Bytes, sha256 } from '../digest.ts';
-
-export interface FileEntry {
-  path: string;
-  digest: string;
-  size: number;
-}
+import type { FileEntry } from './model.ts';
 
 export interface HashedFile extends FileEntry {
   bytes: Bytes;
@@ -13,6 +8,10 @@ export interface HashedFile extends FileEntry {
 /** A downloaded library is a file of the revision, in a folder that no package file can be in. */
 export function libraryPath(url: string): string {
   return `/require/${url}`;
+}
+
+export function withoutLibraries<File extends { path: string }>(files: readonly File[]): File[] {
+  return files.filter(({ path }) => !path.startsWith(libraryPath('')));
 }
 
 export async function hashFile(path: string, bytes: Bytes): Promise<HashedFile> {

@@ -1,8 +1,8 @@
 import { at, fileError } from '../errors.ts';
 import { readGrants } from '../grants.ts';
-import { readHeaderBlock, type Tag, tagsNamed } from '../header-block.ts';
+import { markerIn, readHeaderBlock, type Tag, tagsNamed } from '../header-block.ts';
 import { limits } from '../limits.ts';
-import { excerpt } from '../lines.ts';
+import { excerpt, splitLines } from '../lines.ts';
 import type { Param, SkillScript } from './model.ts';
 import { parseParamTag } from './param-tag.ts';
 import { normalizeName } from './scalars.ts';
@@ -14,12 +14,18 @@ const secondsPerUnit: [RegExp, number][] = [
   [/^(h|hrs?|hours?|小时)$/i, 3600],
 ];
 
+const markers = ['SkillScript', 'CATTool'] as const;
+
+export function hasScriptHeader(code: string): boolean {
+  return splitLines(code).some((line) => markerIn(line, markers));
+}
+
 export function parseSkillScript(
   path: string,
   code: string,
   warnings: string[],
 ): { script: SkillScript; nameLine: number } {
-  const block = readHeaderBlock(path, code, ['SkillScript', 'CATTool']);
+  const block = readHeaderBlock(path, code, markers);
   const last = (key: string): Tag | undefined => tagsNamed(block, key).at(-1);
 
   const name = last('name');

@@ -3,6 +3,7 @@ import type { Question } from '../../core/approval.ts';
 import { excerpt } from '../../core/lines.ts';
 import { describeGrants } from '../shared/describe-grant.ts';
 import { type MessageKey, t } from '../shared/messages.ts';
+import { describeSource, kindOf, nameOfSource } from '../shared/source-text.ts';
 import { TextList } from '../shared/text-list.tsx';
 
 const wording: Record<Question['kind'], [title: MessageKey, consequence: MessageKey]> = {
@@ -17,10 +18,10 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
 /** Names that scripts chose stand apart from our sentences, so that they cannot pass for our words. */
 export function QuestionText({ question }: { question: Question }): ReactNode {
   const [title, consequence] = wording[question.kind];
-  const facts: [MessageKey, string][] = [['promptCaller', excerpt(question.caller, 120)]];
-  if ('skill' in question) facts.push(['promptSkill', excerpt(question.skill, 120)]);
-  if ('owner' in question) facts.push(['promptOwner', excerpt(question.owner, 120)]);
-  if ('host' in question) facts.push(['promptHost', question.host]);
+  const facts: [string, string][] = [[kindOf(question.caller), nameOfSource(question.caller)]];
+  if ('skill' in question) facts.push([t('promptSkill'), excerpt(question.skill, 120)]);
+  if ('owner' in question) facts.push([t('promptOwner'), describeSource(question.owner)]);
+  if ('host' in question) facts.push([t('promptHost'), question.host]);
 
   return (
     <>
@@ -28,7 +29,7 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
       <dl className="card">
         {facts.map(([label, value]) => (
           <Fragment key={label}>
-            <dt className="muted">{t(label)}</dt>
+            <dt className="muted">{label}</dt>
             <dd>{value}</dd>
           </Fragment>
         ))}

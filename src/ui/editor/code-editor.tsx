@@ -1,61 +1,73 @@
 import { type Diagnostic, linter, lintGutter } from '@codemirror/lint';
-import { Transaction } from '@codemirror/state';
+import { EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { setup } from './setup.ts';
+import type { Problem } from '../../core/problem.ts';
+import { lineOf, setup, showLine } from './setup.ts';
 
-export interface Problem {
-  line: number;
-  message: string;
-  severity: 'error' | 'warning';
-}
-
-interface CodeEditorProps {
+export interface CodeEditorProps {
+  /** Each path keeps its own undo history and selection. */
+  path: string;
   code: string;
   label: string;
+  /** Each new object moves the cursor there. */
+  jump?: { line: number };
   onChange(code: string): void;
-  findProblems(code: string): Problem[];
+  findProblems(path: string, code: string): Problem[];
 }
 
-export default function CodeEditor({ code, label, onChange, findProblems }: CodeEditorProps): ReactNode {
+export function CodeEditor({ path, code, label, jump, onChange, findProblems }: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  /** What the editor holds, which spares comparing the whole text at each key. */
-  const shown = useRef('');
+  /** Each file's state, with the text that it holds, which spares comparing the whole of it at each key. */
+  const files = useRef(new Map<string, { state: EditorState; code: string }>());
 
-  const report = useEffectEvent(({ state }: EditorView) => {
-    shown.current = state.doc.toString();
-    onChange(shown.current);
+  const report = useEffectEvent((state: EditorState) => {
+    const edited = state.doc.toString();
+    files.current.set(path, { state, code: edited });
+    onChange(edited);
   });
   const diagnose = useEffectEvent(({ state: { doc } }: EditorView): Diagnostic[] =>
-    findProblems(doc.toString()).map(({ line, ...problem }) => {
-      const { from, to } = doc.line(Math.min(Math.max(line, 1), doc.lines));
-      return { ...problem, from, to };
+    findProblems(path, doc.toString()).map(({ line, severity, message }) => {
+      const { from, to } = lineOf(doc, line);
+      return { severity, message, from, to };
     }),
   );
+  const createState = useEffectEvent((): EditorState => {
+    const listener = EditorView.updateListener.of(
+      ({ transactions, state }) =>
+        transactions.some((change) => change.docChanged && !change.isUserEvent('load')) && report(state),
+    );
+    const state = EditorState.create({
+      doc: code,
+      extensions: [setup(label, path), listener, lintGutter(), linter((current) => diagnose(current), { delay: 400 })],
+    });
+    files.current.set(path, { state, code });
+    return state;
+  });
 
   useEffect(() => {
-    const listener = EditorView.updateListener.of(
-      (update) =>
-        update.transactions.some((change) => change.docChanged && !change.isUserEvent('load')) && report(update.view),
-    );
+    const known = files.current;
     const created = new EditorView({
       parent: host.current ?? undefined,
-      doc: shown.current,
-      extensions: [setup(label), listener, lintGutter(), linter((current) => diagnose(current), { delay: 400 })],
+      state: known.get(path)?.state ?? createState(),
     });
     view.current = created;
-    return () => created.destroy();
-  }, [label]);
+    return () => {
+      known.set(path, { code: known.get(path)?.code ?? '', state: created.state });
+      created.destroy();
+    };
+  }, [path]);
 
   useEffect(() => {
-    if (!view.current || code === shown.current) return;
-    shown.current = code;
-    const { state } = view.current;
-    // Undo must not lead back to an empty editor.
-    const annotations = state.doc.length === 0 ? Transaction.addToHistory.of(false) : [];
-    view.current.dispatch({ changes: { from: 0, to: state.doc.length, insert: code }, userEvent: 'load', annotations });
-  }, [code]);
+    if (!view.current || code === files.current.get(path)?.code) return;
+    view.current.dispatch({ changes: { from: 0, to: view.current.state.doc.length, insert: code }, userEvent: 'load' });
+    files.current.set(path, { state: view.current.state, code });
+  }, [path, code]);
+
+  useEffect(() => {
+    if (jump && view.current) showLine(view.current, jump.line);
+  }, [jump]);
 
   return <div ref={host} className="editor" />;
 }

@@ -2,17 +2,22 @@ import { unifiedMergeView } from '@codemirror/merge';
 import { EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { setup } from './setup.ts';
+import { setup, showLine } from './setup.ts';
 
 /** Code to read, or with `original` what changed in it. */
 export default function CodeView({
   code,
   original,
   label,
+  path = 'script.user.js',
+  line,
 }: {
   code: string;
   original?: string;
   label: string;
+  path?: string;
+  /** Where to put the cursor. */
+  line?: number;
 }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
 
@@ -24,10 +29,11 @@ export default function CodeView({
     const view = new EditorView({
       parent: host.current ?? undefined,
       doc: code,
-      extensions: [setup(label), EditorState.readOnly.of(true), EditorView.lineWrapping, diff],
+      extensions: [setup(label, path), EditorState.readOnly.of(true), EditorView.lineWrapping, diff],
     });
+    if (line) showLine(view, line);
     return () => view.destroy();
-  }, [code, original, label]);
+  }, [code, original, label, path, line]);
 
   return <div ref={host} />;
 }

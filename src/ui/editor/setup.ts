@@ -1,11 +1,16 @@
 import { javascript } from '@codemirror/lang-javascript';
+import { markdown } from '@codemirror/lang-markdown';
+import { yamlFrontmatter } from '@codemirror/lang-yaml';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import type { Extension } from '@codemirror/state';
+import { EditorState, type Extension, type Line, type Text } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
+import { phrases } from './phrases.ts';
 
 const highlighting = HighlightStyle.define([
+  { tag: [tags.heading, tags.strong], fontWeight: 'bold' },
+  { tag: [tags.definition(tags.propertyName), tags.monospace, tags.link], color: 'var(--accent)' },
   { tag: tags.comment, color: 'var(--muted)' },
   { tag: [tags.keyword, tags.operatorKeyword], color: 'light-dark(#7c3aed, #c4a7ff)' },
   { tag: [tags.string, tags.regexp], color: 'var(--accent)' },
@@ -42,12 +47,29 @@ const theme = EditorView.theme({
   '.cm-deletedChunk': { background: `${tint('danger', 14)} !important` },
 });
 
-export function setup(label: string): Extension {
+export function setup(label: string, path: string): Extension {
   return [
     basicSetup,
-    javascript(),
+    languageOf(path),
+    EditorState.phrases.of(phrases),
     syntaxHighlighting(highlighting),
     theme,
-    EditorView.contentAttributes.of({ 'aria-label': label }),
+    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
   ];
+}
+
+function languageOf(path: string): Extension {
+  if (/\.(md|markdown)$/i.test(path)) return [yamlFrontmatter({ content: markdown() }), EditorView.lineWrapping];
+  return /\.([cm]?js|json)$/i.test(path) ? javascript() : [];
+}
+
+/** The nearest line that there is. */
+export function lineOf(doc: Text, number: number): Line {
+  return doc.line(Math.min(Math.max(number, 1), doc.lines));
+}
+
+export function showLine(view: EditorView, number: number): void {
+  const { from } = lineOf(view.state.doc, number);
+  view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: 'center' }) });
+  view.focus();
 }

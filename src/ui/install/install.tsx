@@ -1,66 +1,36 @@
-import { type ReactNode, useState } from 'react';
-import type { Preview } from '../../core/api/userscript-page-apis.ts';
-import { pages } from '../../core/pages.ts';
-import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
-import { call } from '../shared/background.ts';
+import type { ReactNode } from 'react';
+import { skillAddress } from '../../core/skill/address.ts';
 import { Brand } from '../shared/brand.tsx';
-import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
+import { WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
-import { ScriptDetails } from '../shared/script-details.tsx';
-import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
+import { type Candidates, downloadCandidates } from '../skill/candidates.ts';
+import { PackageInstall } from '../skill/package-install.tsx';
+import { UserscriptInstall } from './userscript-install.tsx';
 
-// The redirect appends the script's address as it is, with its own query.
+// The redirect appends the address as it is, with its own query.
 const url = location.search.replace(/^\?url=/, '');
 
-const readPreview = (): Promise<Preview> => call('userscripts.preview', { url });
+// Any site can open this page, so it fetches nothing that a plain link could not.
+const isSkill = new RegExp(skillAddress, 'i').test(url);
 
-function InstallPage(): ReactNode {
-  const query = useQuery(readPreview);
+const readCandidates = (): Promise<Candidates> => downloadCandidates(url);
+
+function SkillInstall(): ReactNode {
+  const query = useQuery(readCandidates);
   return (
     <>
-      <title>{t('installTitle')}</title>
-      <Brand />
-      <main>
-        <AllowUserScripts />
-        {query.state === 'failed' && <h1>{t('installFailed')}</h1>}
-        <WhenReady query={query}>
-          {(preview) => (
-            <ScriptDetails preview={preview}>
-              <InstallButton code={preview.code} />
-            </ScriptDetails>
-          )}
-        </WhenReady>
-      </main>
+      {query.state === 'failed' && <h1>{t('skillInstallFailed')}</h1>}
+      <WhenReady query={query}>{(candidates) => <PackageInstall {...candidates} />}</WhenReady>
     </>
   );
 }
 
-function InstallButton({ code }: { code: string }): ReactNode {
-  const [isInstalled, setInstalled] = useState(false);
-  const { perform, isBusy, error } = useAction();
-  const install = async (): Promise<void> =>
-    setInstalled(await perform(() => call('userscripts.install', { url, code })));
-
-  if (isInstalled) {
-    return (
-      <div className="notice" role="status">
-        {t('installed')}
-        <a href={`/${pages.options}#/scripts`}>{t('installManage')}</a>
-      </div>
-    );
-  }
-  return (
-    <>
-      <ErrorNotice message={error} />
-      <div className="actions">
-        <button type="button" className="primary" disabled={isBusy} onClick={install}>
-          {t('install')}
-        </button>
-      </div>
-    </>
-  );
-}
-
-mount(<InstallPage />);
+mount(
+  <>
+    <title>{t(isSkill ? 'addSkill' : 'installTitle')}</title>
+    <Brand />
+    <main>{isSkill ? <SkillInstall /> : <UserscriptInstall url={url} />}</main>
+  </>,
+);

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { call, type Result } from '../shared/background.ts';
 import { WhenReady } from '../shared/feedback.tsx';
+import { formatTime } from '../shared/format.ts';
 import { t } from '../shared/messages.ts';
 import { useQuery } from '../shared/use-query.ts';
 import { EmptyState, RowText } from './parts/list-parts.tsx';
@@ -18,7 +19,7 @@ export function TrashScreen(): ReactNode {
     <li key={id} className="row">
       <RowText
         name={name}
-        description={`${t(kind === 'skill' ? 'kindSkill' : 'kindUserscript')} · ${new Date(removedAt).toLocaleString()}`}
+        description={`${t(kind === 'skill' ? 'kindSkill' : 'kindUserscript')} · ${formatTime(removedAt)}`}
         chips={[]}
       />
       <div className="actions">

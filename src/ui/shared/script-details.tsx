@@ -5,7 +5,7 @@ import type { Gains } from '../../core/userscript/model.ts';
 import { describeGrants } from './describe-grant.ts';
 import { t } from './messages.ts';
 import { descriptionOf, nameOf } from './script-text.ts';
-import { TextList } from './text-list.tsx';
+import { TitledList } from './text-list.tsx';
 
 const CodeView = lazy(() => import('../editor/code-view.tsx'));
 
@@ -41,18 +41,22 @@ export function ScriptDetails({ preview, children }: { preview: Preview; childre
         </p>
       )}
       <section className="card">
-        <Listed title={t('installSites')} className="chips" items={sites.length > 0 ? sites : [t('installNowhere')]} />
-        <Listed
+        <TitledList
+          title={t('installSites')}
+          className="chips"
+          items={sites.length > 0 ? sites : [t('installNowhere')]}
+        />
+        <TitledList
           title={t('installExcept')}
           className="chips"
           items={[...metadata.excludes, ...metadata.excludeMatches]}
         />
-        <Listed title={t('installMay')} items={powers} />
+        <TitledList title={t('installMay')} items={powers} />
       </section>
       {gains.length + cautions.length > 0 && (
         <section className="notice warning">
-          <Listed title={t('updateGains')} items={gains} />
-          <Listed title={t('installWarnings')} items={cautions} />
+          <TitledList title={t('updateGains')} items={gains} />
+          <TitledList title={t('installWarnings')} items={cautions} />
         </section>
       )}
       {children}
@@ -67,15 +71,4 @@ export function ScriptDetails({ preview, children }: { preview: Preview; childre
 function describePowers({ grants, connects }: Pick<Gains, 'grants' | 'connects'>): string[] {
   const hosts = connects.map((host) => (host === '*' ? t('installConnectAll') : t('installConnect', host)));
   return [...describeGrants(grants.filter(isUserscriptGrant)), ...hosts];
-}
-
-function Listed({ title, items, className }: { title: string; items: string[]; className?: string }): ReactNode {
-  return (
-    items.length > 0 && (
-      <>
-        <h2>{title}</h2>
-        <TextList className={className} items={items} />
-      </>
-    )
-  );
 }

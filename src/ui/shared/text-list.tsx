@@ -9,3 +9,23 @@ export function TextList({ items, className }: { items: readonly string[]; class
     </ul>
   );
 }
+
+/** A list under a heading, or nothing if it is empty. */
+export function TitledList({
+  title,
+  items,
+  className,
+}: {
+  title: string;
+  items: string[];
+  className?: string;
+}): ReactNode {
+  return (
+    items.length > 0 && (
+      <>
+        <h2>{title}</h2>
+        <TextList className={className} items={items} />
+      </>
+    )
+  );
+}

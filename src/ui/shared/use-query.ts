@@ -6,10 +6,13 @@ import { changesChannel, type Topic } from '../../core/pages.ts';
 export type Query<T> =
   { state: 'loading'; last?: undefined } | { state: 'failed'; message: string; last?: T } | { state: 'ready'; data: T };
 
-/** Reads from the service worker, and again whenever one of `topics` changes. `read` must keep its identity. */
-export function useQuery<T>(read: () => Promise<T>, ...topics: Topic[]): Query<T> {
+/**
+ * Reads from the service worker, and again whenever one of `topics` changes or `read` is another function. Until
+ * that has answered, the earlier answer stays, and its `read` tells it apart.
+ */
+export function useQuery<T>(read: () => Promise<T>, ...topics: Topic[]): Query<T> & { read?: unknown } {
   const topicList = topics.join();
-  const [query, setQuery] = useState<Query<T>>({ state: 'loading' });
+  const [query, setQuery] = useState<Query<T> & { read?: unknown }>({ state: 'loading' });
 
   useEffect(() => {
     let isMounted = true;
@@ -29,7 +32,7 @@ export function useQuery<T>(read: () => Promise<T>, ...topics: Topic[]): Query<T
           (error: unknown): Query<T> => ({ state: 'failed', message: messageOf(error), last }),
         );
         if (next.state === 'ready') last = next.data;
-        if (isMounted) setQuery(next);
+        if (isMounted) setQuery({ ...next, read });
       }
       isReading = false;
     }

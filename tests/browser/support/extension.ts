@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, inject } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
 import { allowUserScripts, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
 import { pages } from '../../../src/core/pages.ts';
+import { namedSource } from '../../../src/core/skill/source.ts';
 import { userscript } from '../../fixtures/sources.ts';
 import { driverSource, openDriver } from './driver.ts';
 import { startServer } from './server.ts';
@@ -13,14 +14,18 @@ export class Extension {
   #installs = 0;
   #apiPage;
 
-  async start({ allowed = true, profileDir = undefined, args = [] } = {}) {
+  async start({ allowed = true, profileDir = undefined, args = [], extensionDir = resolve('dist/extension') } = {}) {
     this.server ??= await startServer();
     const { context, extensionId } = await launch({
       executablePath: inject('executablePath'),
-      extensionDir: resolve('dist/extension'),
+      extensionDir,
       profileDir,
       headless: true,
-      args: [loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`), ...args],
+      args: [
+        loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`, `MAP *:443 127.0.0.1:${this.server.securePort}`),
+        '--ignore-certificate-errors',
+        ...args,
+      ],
     });
     Object.assign(this, { context, id: extensionId });
     context.setDefaultTimeout(20_000);
@@ -52,8 +57,9 @@ export class Extension {
 
   /** Runs a function in a page of the extension, where `chrome` and the database are. */
   async evaluate(action, argument) {
-    const page = await this.open(`chrome-extension://${this.id}/manifest.json`);
-    return page.evaluate(action, argument).finally(() => page.close());
+    if (!this.#apiPage || this.#apiPage.isClosed())
+      this.#apiPage = await this.open(`chrome-extension://${this.id}/manifest.json`);
+    return this.#apiPage.evaluate(action, argument);
   }
 
   readTable(table) {
@@ -68,15 +74,14 @@ export class Extension {
     return this.server.serve(`http://scripts.test/${++this.#installs}.user.js`, code);
   }
 
-  /** Calls the service worker as the extension's own pages do. */
+  /** Calls the service worker as the extension's own pages do. The text of `files` becomes Blobs. */
   async api(name, input) {
-    if (!this.#apiPage || this.#apiPage.isClosed())
-      this.#apiPage = await this.open(`chrome-extension://${this.id}/manifest.json`);
-    const { value, error } = await this.#apiPage.evaluate(
+    const { value, error } = await this.evaluate(
       (request) =>
         new Promise((resolve) => {
+          for (const file of request.input?.files ?? []) file.content = new Blob([file.content]);
           const port = chrome.runtime.connect();
-          port.onMessage.addListener((reply) => resolve(port.disconnect() ?? reply));
+          port.onMessage.addListener((reply) => reply.type === 'progress' || resolve(port.disconnect() ?? reply));
           port.postMessage(request);
         }),
       { id: 1, name, input },
@@ -89,6 +94,29 @@ export class Extension {
   async install(code, url = this.serveUserscript(code)) {
     await this.api('userscripts.install', { url, code });
     return (await this.api('userscripts.list')).find(({ installUrl }) => installUrl === url).id;
+  }
+
+  /** As from a picked folder. Gives the skill's id. */
+  async installSkill(texts) {
+    const files = Object.entries(texts).map(([path, content]) => ({ path, content }));
+    return (await this.api('skills.install', { files, source: namedSource('file', 'folder') })).id;
+  }
+
+  /** Writes numbered copies of a skill straight into the store, as so many installs would take a minute. */
+  multiplySkill(name, count) {
+    return this.evaluate(
+      async ([name, count]) => {
+        const result = (target, type) =>
+          new Promise((resolve) => target.addEventListener(type, () => resolve(target.result)));
+        const transaction = (await result(indexedDB.open('skillmonkey'), 'success')).transaction('skills', 'readwrite');
+        const table = transaction.objectStore('skills');
+        const row = (await result(table.getAll(), 'success')).find((skill) => skill.name === name);
+        for (let number = 1; number <= count; number++)
+          table.put({ ...row, id: `copy-${number}`, name: `${name}-${number}` });
+        await result(transaction, 'complete');
+      },
+      [name, count],
+    );
   }
 
   /** Installs a userscript on `<name>.test` that runs, in its own scope, the functions that tests hand it. */
@@ -117,12 +145,12 @@ export class Extension {
     return this.open(this.url('popup'));
   }
 
-  closePages() {
+  closePages(...spared) {
     return Promise.all(
       this.context
         .pages()
         .slice(1)
-        .filter((page) => page !== this.#apiPage)
+        .filter((page) => page !== this.#apiPage && !spared.includes(page))
         .map((page) => page.close()),
     );
   }

@@ -26,7 +26,7 @@ test('after 30 days a removed skill goes, with the files that only it used', asy
   const { db, skills, publish, trash } = openStores();
   await publish('kept');
   const { id } = await publish('removed');
-  await skills.moveToTrash('removed', ['me']);
+  await skills.moveToTrash([id]);
 
   await trash.purgeExpired(Date.now() + 29 * dayMs);
   expect(await db.files.count()).toBe(3);
@@ -41,11 +41,11 @@ test('after 30 days a removed skill goes, with the files that only it used', asy
 test('a skill whose name was taken stays in the trash until the name is free', async () => {
   const { skills, publish, trash } = openStores();
   const { id } = await publish('a');
-  await skills.moveToTrash('a', ['me']);
-  await publish('a');
+  await skills.moveToTrash([id]);
+  const namesake = await publish('a');
   await expect(trash.restore([id])).rejects.toThrow('same name');
 
-  await skills.moveToTrash('a', ['me']);
+  await skills.moveToTrash([namesake.id]);
   await trash.restore([id]);
   expect((await skills.findByName('a')).id).toBe(id);
 });

@@ -1,7 +1,7 @@
 import type { ImportedSkill } from '../../../core/backup/model.ts';
 import { HostError } from '../../../core/errors.ts';
-import { assertPackageSize } from '../../../core/skill/package-files.ts';
-import { hashFile, hashRevision } from '../../../core/skill/revision.ts';
+import { readPackageFiles } from '../../../core/skill/package-files.ts';
+import { hashFile, hashRevision, withoutLibraries } from '../../../core/skill/revision.ts';
 import type { BackupStore, ImportedRevision } from '../../store/backup-store.ts';
 import type { SkillDeps } from '../skills/deps.ts';
 
@@ -13,12 +13,8 @@ export async function importSkill(
 ): Promise<void> {
   const revisions: ImportedRevision[] = [];
   for (const { files: contents, ...link } of given) {
-    assertPackageSize(contents.map(({ content }) => content.size));
-    const files = await Promise.all(contents.map(async ({ path, content }) => hashFile(path, await content.bytes())));
-    const { manifest } = await toolbox(
-      'parsePackage',
-      files.map(({ path, bytes }) => ({ path, text: new TextDecoder().decode(bytes) })),
-    );
+    const files = await Promise.all((await readPackageFiles(contents)).map(({ path, bytes }) => hashFile(path, bytes)));
+    const { manifest } = await toolbox('parsePackage', { files: withoutLibraries(files) });
     revisions.push({ ...link, id: await hashRevision(files), files, manifest });
   }
 

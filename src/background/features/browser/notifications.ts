@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { createSerial } from '../../platform/serial.ts';
-import type { Address, Caller } from '../caller.ts';
+import type { Address, ScriptCaller } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
 
 interface Content {
@@ -19,7 +19,7 @@ function toId(address: Address, handle: string): string {
 }
 
 export function showNotification(
-  { address, name }: Caller,
+  { address, source }: ScriptCaller,
   { handle, title, text, image, silent }: Content,
 ): Promise<void> {
   const show = (iconUrl: string): Promise<string> =>
@@ -27,7 +27,7 @@ export function showNotification(
       type: 'basic',
       title,
       message: text,
-      contextMessage: name,
+      contextMessage: source.name,
       iconUrl,
       silent,
     });
@@ -38,7 +38,7 @@ export function showNotification(
   );
 }
 
-export function clearNotification({ address }: Caller, handle: string): Promise<void> {
+export function clearNotification({ address }: ScriptCaller, handle: string): Promise<void> {
   return inTurn(async () => void (await browser.notifications.clear(toId(address, handle))));
 }
 

@@ -4,7 +4,7 @@ import { HostError, messageOf } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { fetchHops, type HttpResponse, headerOf } from '../../platform/http/fetch-hops.ts';
 import type { Approvals } from '../approvals/approvals.ts';
-import type { Caller, Exchange } from '../caller.ts';
+import type { Caller } from '../caller.ts';
 import { toHttpRequest } from './http-request.ts';
 
 export type BodyAs = 'text' | 'stream' | 'blob';
@@ -25,11 +25,10 @@ export async function sendRequest(
   caller: Caller,
   input: RequestInput,
   bodyAs: BodyAs,
-  exchange: Exchange,
+  report: (progress: RequestProgress) => void,
 ): Promise<Received> {
   const deadline = new AbortController();
-  const signal = AbortSignal.any([exchange.signal(), deadline.signal]);
-  const report = (progress: RequestProgress): void => exchange.progress(progress);
+  const signal = AbortSignal.any([caller.signal, deadline.signal]);
   const admitted = new Set<string>();
   let remainingMs = input.timeoutMs;
   let startedAt = performance.now();
@@ -40,7 +39,7 @@ export async function sendRequest(
     if (admitted.has(hostname)) return;
     clearTimeout(timer);
     remainingMs -= performance.now() - startedAt;
-    await approvals.requireHost({ ...caller, signal }, { kind: 'connect', caller: caller.name, host: hostname });
+    await approvals.requireHost({ ...caller, signal }, { kind: 'connect', host: hostname });
     admitted.add(hostname);
     startedAt = performance.now();
     const onTimeout = (): void =>

@@ -1,4 +1,4 @@
-import { fromWire, HostError, toWire } from '../../../core/errors.ts';
+import { fromWire, type HostError, toWire } from '../../../core/errors.ts';
 import type { LogLine } from '../../../core/log.ts';
 import type { FromSupervisor, Job, Program } from '../../../core/protocol/supervisor.ts';
 import type { OffscreenDocument } from '../../platform/offscreen-document.ts';
@@ -9,6 +9,7 @@ export interface RunRequest {
   /** Called only when the sandbox has no Worker for this script. */
   loadProgram(): Promise<Program>;
   onLog(line: LogLine): void;
+  /** This run's own: listeners that share one take quadratic time in a burst. */
   signal: AbortSignal;
 }
 
@@ -22,7 +23,6 @@ export class Runs {
   readonly #offscreen: OffscreenDocument;
   readonly #link: SupervisorLink;
   readonly #runs = new Map<number, Run>();
-  readonly #watchedSignals = new WeakSet<AbortSignal>();
   #lastRunId = 0;
 
   constructor(offscreen: OffscreenDocument) {
@@ -42,13 +42,13 @@ export class Runs {
 
   run(request: RunRequest): Promise<unknown> {
     request.signal.throwIfAborted();
-    this.#watch(request.signal);
     return this.#offscreen.use(
       () =>
         new Promise((resolve, reject) => {
           const runId = ++this.#lastRunId;
           this.#link.send({ type: 'run', job: { ...request.job, runId } });
           this.#runs.set(runId, { ...request, resolve, reject });
+          request.signal.addEventListener('abort', () => this.#stop(runId, request.signal.reason));
         }),
     );
   }
@@ -58,25 +58,12 @@ export class Runs {
     if (this.#runs.size > 0) this.#link.send({ type: 'refuse-waiting', lanePrefix: skillId, error: toWire(error) });
   }
 
-  /** One listener serves all of a signal's runs: adding one for each takes quadratic time in a burst. */
-  #watch(signal: AbortSignal): void {
-    if (this.#watchedSignals.has(signal)) return;
-    this.#watchedSignals.add(signal);
-    signal.addEventListener('abort', () =>
-      this.#stop(
-        (run) => run.signal === signal,
-        new HostError('cancelled', 'The run was stopped, as its caller is gone.'),
-      ),
-    );
-  }
-
-  #stop(isAffected: (run: Run) => boolean, error: unknown): void {
-    for (const [runId, run] of this.#runs) {
-      if (!isAffected(run)) continue;
-      this.#link.send({ type: 'cancel', laneKey: run.job.laneKey, runId });
-      this.#runs.delete(runId);
-      run.reject(error);
-    }
+  #stop(runId: number, error: unknown): void {
+    const run = this.#runs.get(runId);
+    if (!run) return;
+    this.#link.send({ type: 'cancel', laneKey: run.job.laneKey, runId });
+    this.#runs.delete(runId);
+    run.reject(error);
   }
 
   #receive(message: FromSupervisor): void {
@@ -101,7 +88,7 @@ export class Runs {
       const program = await this.#runs.values().find(isInLane)?.loadProgram();
       if (program) this.#link.send({ type: 'program', laneKey, program });
     } catch (error) {
-      this.#stop(isInLane, error);
+      for (const [runId, run] of this.#runs) if (isInLane(run)) this.#stop(runId, error);
     }
   }
 }

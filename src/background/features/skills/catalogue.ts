@@ -1,4 +1,5 @@
-import type { SkillManifest, SkillRecord, SkillScript, SkillSummary } from '../../../core/skill/model.ts';
+import type { ListedSkill } from '../../../core/api/skill-page-apis.ts';
+import type { SkillManifest, SkillRecord, SkillScript, SkillSummary, Source } from '../../../core/skill/model.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
 import { indexScripts } from '../../../core/skill/script-index.ts';
 import { LookupCache } from '../../platform/lookup-cache.ts';
@@ -8,6 +9,8 @@ import type { SkillStore } from '../../store/skill-store.ts';
 export interface LoadedSkill {
   skill: SkillRow;
   revision: RevisionRow;
+  /** Who brought this revision. */
+  author: Source;
   scripts: Map<string, SkillScript>;
 }
 
@@ -24,8 +27,21 @@ export class Catalogue {
     return (await this.#store.list()).sort((a, b) => a.name.localeCompare(b.name));
   }
 
+  async listPublished(): Promise<SkillRow[]> {
+    return (await this.list()).filter(({ isDraft }) => !isDraft);
+  }
+
+  /** The published revision. */
   load(name: string): Promise<LoadedSkill | undefined> {
     return this.#cache.get(normalizeName(name));
+  }
+
+  async loadRevision(skill: SkillRow, revisionId: string): Promise<LoadedSkill> {
+    const [revision, { source }] = await Promise.all([
+      this.#store.getRevision(revisionId),
+      this.#store.getLink(skill.id, revisionId),
+    ]);
+    return { skill, revision, author: source, scripts: indexScripts(revision.manifest.scripts) };
   }
 
   forgetCache(): void {
@@ -34,16 +50,29 @@ export class Catalogue {
 
   async #read(name: string): Promise<LoadedSkill | undefined> {
     const skill = await this.#store.findByName(name);
-    if (!skill) return undefined;
-    const revision = await this.#store.getRevision(skill.revisionId);
-    return { skill, revision, scripts: indexScripts(revision.manifest.scripts) };
+    return skill && !skill.isDraft ? this.loadRevision(skill, skill.revisionId) : undefined;
   }
 }
 
-export function toSummary({ name, listing, enabled, installtime, updatetime }: SkillRow): SkillSummary {
-  return { name, ...listing, enabled, installUrl: undefined, installtime, updatetime };
+export function toSummary({ name, listing, enabled, source, installtime, updatetime }: SkillRow): SkillSummary {
+  const installUrl = source.kind === 'url' ? source.name : undefined;
+  return { name, ...listing, enabled, installUrl, installtime, updatetime };
 }
 
 export function toRecord(skill: SkillRow, { prompt, config }: SkillManifest): SkillRecord {
   return { ...toSummary(skill), prompt, config };
+}
+
+export function toListed(skill: SkillRow): ListedSkill {
+  const { id, source, revisionId, isDraft = false, draftId, deliveredId, offeredVersion } = skill;
+  return {
+    ...toSummary(skill),
+    id,
+    source,
+    revisionId,
+    isDraft,
+    draftId,
+    isEdited: deliveredId !== undefined,
+    offeredVersion,
+  };
 }

@@ -1,22 +1,23 @@
 import { HostError } from '../../../core/errors.ts';
 import { fitToField } from '../../../core/skill/config-values.ts';
-import type { Config, ConfigValues } from '../../../core/skill/model.ts';
+import type { Config, ConfigField, ConfigValues } from '../../../core/skill/model.ts';
+import type { SkillRow } from '../../store/database.ts';
+import type { SkillStore } from '../../store/skill-store.ts';
 import type { SkillDeps } from './deps.ts';
 
 export async function getConfig(
   { store }: SkillDeps,
   id: string,
 ): Promise<{ config: Config; values: ConfigValues; secretKeys: string[] }> {
-  const { revisionId, values, secrets } = await store.get(id);
-  const { manifest } = await store.getRevision(revisionId);
-  return { config: manifest.config, values, secretKeys: Object.keys(secrets) };
+  const skill = await store.get(id);
+  const config = Object.fromEntries(await readFields(store, skill));
+  return { config, values: skill.values, secretKeys: Object.keys(skill.secrets) };
 }
 
 export async function setConfig(deps: SkillDeps, id: string, changes: ConfigValues): Promise<void> {
-  const { revisionId } = await deps.store.get(id);
-  const fields = new Map(Object.entries((await deps.store.getRevision(revisionId)).manifest.config));
+  const fields = await readFields(deps.store, await deps.store.get(id));
 
-  await deps.store.update(id, (skill) => {
+  await deps.store.update([id], (skill) => {
     const values = new Map(Object.entries(skill.values));
     const secrets = new Map(Object.entries(skill.secrets));
     for (const [key, raw] of Object.entries(changes)) {
@@ -25,8 +26,9 @@ export async function setConfig(deps: SkillDeps, id: string, changes: ConfigValu
       if (raw !== '' && value === undefined)
         throw new HostError('validation', `The value for "${key}" does not fit its field.`);
       const home = field?.secret || secrets.has(key) ? secrets : values;
-      if (value === undefined) home.delete(key);
-      else home.set(key, value);
+      values.delete(key);
+      secrets.delete(key);
+      if (value !== undefined) home.set(key, value);
     }
     return {
       values: Object.fromEntries(values),
@@ -35,4 +37,15 @@ export async function setConfig(deps: SkillDeps, id: string, changes: ConfigValu
     };
   });
   deps.changed();
+}
+
+/** The draft's fields too, or it could not be tried before it is published. */
+async function readFields(store: SkillStore, { revisionId, draftId }: SkillRow): Promise<Map<string, ConfigField>> {
+  const fields = new Map<string, ConfigField>();
+  for (const id of draftId ? [revisionId, draftId] : [revisionId]) {
+    for (const [key, field] of Object.entries((await store.getRevision(id)).manifest.config)) {
+      fields.set(key, fields.get(key)?.secret ? { ...field, secret: true } : field);
+    }
+  }
+  return fields;
 }

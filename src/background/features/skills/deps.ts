@@ -2,6 +2,7 @@ import type { Toolbox } from '../../platform/offscreen-clients.ts';
 import type { ReadFile } from '../../store/rows.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
 import type { Approvals } from '../approvals/approvals.ts';
+import type { RunLog } from '../runs/run-log.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Catalogue } from './catalogue.ts';
 
@@ -11,6 +12,7 @@ export interface SkillDeps {
   catalogue: Catalogue;
   approvals: Approvals;
   runs: Runs;
+  runLog: RunLog;
   toolbox: Toolbox;
   /** To be called after every write. */
   changed(): void;

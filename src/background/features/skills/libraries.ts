@@ -1,18 +1,19 @@
 import { at, type Place } from '../../../core/errors.ts';
-import type { SkillManifest } from '../../../core/skill/model.ts';
+import type { FileEntry, SkillManifest } from '../../../core/skill/model.ts';
 import { assertPackageSize } from '../../../core/skill/package-files.ts';
-import { type FileEntry, type HashedFile, hashFile, libraryPath } from '../../../core/skill/revision.ts';
+import { type HashedFile, hashFile, libraryPath } from '../../../core/skill/revision.ts';
 import { download } from '../../platform/http/download.ts';
 import { assertIntegrity, assertJavaScript } from '../../platform/http/download-checks.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from './deps.ts';
 
-/** Downloads every `@require` of a skill once, with no cookies and no more reach than the caller has. */
-export async function downloadLibraries(
-  { approvals, toolbox }: SkillDeps,
+/** Downloads every `@require` that is not `atHand` once, with no cookies and no more reach than the caller has. */
+export async function gatherLibraries(
+  { approvals, toolbox, readFile }: SkillDeps,
   caller: Caller,
   manifest: SkillManifest,
   ownFiles: readonly FileEntry[],
+  atHand: readonly FileEntry[],
 ): Promise<HashedFile[]> {
   const places = new Map<string, Place>();
   for (const { path, requires } of manifest.scripts) {
@@ -34,12 +35,17 @@ export async function downloadLibraries(
   const admit = ({ hostname }: URL): Promise<void> => {
     const approval =
       approvedHosts.get(hostname) ??
-      approvals.requireHost(installer, { kind: 'download', caller: caller.name, skill: manifest.name, host: hostname });
+      approvals.requireHost(installer, { kind: 'download', skill: manifest.name, host: hostname });
     approvedHosts.set(hostname, approval);
     return approval;
   };
 
   async function downloadLibrary(url: string, place: Place): Promise<HashedFile> {
+    const stored = atHand.find(({ path }) => path === libraryPath(url));
+    if (stored) {
+      countBytes(stored.size);
+      return { ...stored, bytes: await readFile(stored.digest) };
+    }
     const subject = at(place, `@require ${url}`);
     const { bytes } = await download({ url, subject, admit, signal: installer.signal, countBytes });
     await assertIntegrity(subject, url, bytes);

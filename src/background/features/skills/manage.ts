@@ -1,6 +1,5 @@
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
-import { normalizeName } from '../../../core/skill/scalars.ts';
 import type { SkillRow } from '../../store/database.ts';
 import type { Guarded } from '../../store/skill-store.ts';
 import type { Caller } from '../caller.ts';
@@ -15,33 +14,32 @@ export function skillDisabled(name: string): HostError {
   return new HostError('disabled', `Skill "${name}" is disabled. Switch it on under Skills in Skillmonkey's options.`);
 }
 
-export async function removeSkillAsCaller(deps: SkillDeps, caller: Caller, rawName: string): Promise<boolean> {
-  const name = normalizeName(rawName);
-  return (await withTakeover(deps, caller, 'remove', name, (ownerIds) => remove(deps, name, ownerIds))) !== undefined;
+export async function removeAsCaller(deps: SkillDeps, caller: Caller, name: string): Promise<boolean> {
+  const { skill } = (await deps.catalogue.load(name)) ?? {};
+  if (!skill) return false;
+  const removed = await withTakeover(deps, caller, 'remove', skill.name, (ownerIds) =>
+    remove(deps, [skill.id], ownerIds),
+  );
+  return removed.length > 0;
 }
 
-export async function removeSkillAsUser(deps: SkillDeps, id: string): Promise<void> {
-  const { name, source } = await deps.store.get(id);
-  await remove(deps, name, [source.id]);
+export async function removeAsUser(deps: SkillDeps, ids: string[]): Promise<void> {
+  await remove(deps, ids);
   deps.changed();
 }
 
-export async function setSkillEnabled(
-  { store, runs, changed }: SkillDeps,
-  id: string,
-  enabled: boolean,
-): Promise<void> {
-  const { name } = await store.update(id, () => ({ enabled }));
+export async function setEnabled({ store, runs, changed }: SkillDeps, ids: string[], enabled: boolean): Promise<void> {
+  const skills = await store.update(ids, () => ({ enabled }));
   changed();
-  if (!enabled) runs.refuseWaiting(id, skillDisabled(name));
+  if (!enabled) for (const { id, name } of skills) runs.refuseWaiting(id, skillDisabled(name));
 }
 
 async function remove(
   { store, runs }: SkillDeps,
-  name: string,
-  ownerIds: readonly string[],
-): Promise<Guarded<SkillRow | undefined>> {
-  const outcome = await store.moveToTrash(name, ownerIds);
-  if (!outcome.owner && outcome.result) runs.refuseWaiting(outcome.result.id, skillNotFound(name));
+  ids: string[],
+  ownerIds?: readonly string[],
+): Promise<Guarded<SkillRow[]>> {
+  const outcome = await store.moveToTrash(ids, ownerIds);
+  if (!outcome.owner) for (const { id, name } of outcome.result) runs.refuseWaiting(id, skillNotFound(name));
   return outcome;
 }

@@ -13,7 +13,7 @@ export async function withTakeover<T>(
   skillName: string,
   write: (ownerIds: readonly string[]) => Promise<Guarded<T>>,
 ): Promise<T> {
-  const ownerIds = [caller.id];
+  const ownerIds = [caller.source.id];
   for (;;) {
     const outcome = await write(ownerIds);
     if (!outcome.owner) {

@@ -17,6 +17,13 @@ export interface Download {
   countBytes(bytes: number): void;
 }
 
+export interface Downloaded {
+  /** After any redirects. */
+  url: string;
+  bytes: Bytes;
+  mimeType: string;
+}
+
 /** A `countBytes` that refuses more than `maxBytes` in all. */
 export function byteLimit(maxBytes: number, subject: string): Download['countBytes'] {
   let total = 0;
@@ -35,7 +42,7 @@ export async function download({
   admit,
   signal: outer,
   countBytes,
-}: Download): Promise<{ bytes: Bytes; mimeType: string }> {
+}: Download): Promise<Downloaded> {
   const controller = new AbortController();
   const signal = AbortSignal.any(outer ? [controller.signal, outer] : [controller.signal]);
   let timer: number | undefined;
@@ -45,11 +52,14 @@ export async function download({
   };
 
   async function send(address: URL): Promise<HttpResponse> {
-    if (!admit)
-      return fromResponse(
-        address,
-        await fetch(address, { signal, credentials: sendsCookies ? 'include' : 'omit', cache: 'no-cache' }),
-      );
+    if (!admit) {
+      const response = await fetch(address, {
+        signal,
+        credentials: sendsCookies ? 'include' : 'omit',
+        cache: 'no-cache',
+      });
+      return fromResponse(new URL(response.url), response);
+    }
     return fetchHops({ url: address, method: 'GET', headers: [], sendsCookies, redirect: 'follow', signal }, (hop) => {
       clearTimeout(timer);
       return admit(hop).finally(restartClock);
@@ -69,6 +79,7 @@ export async function download({
       chunks.push(chunk);
     }
     return {
+      url: response.url,
       bytes: new Uint8Array(await new Blob(chunks).arrayBuffer()),
       mimeType: headerOf(response, 'content-type') ?? '',
     };

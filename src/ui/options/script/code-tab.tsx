@@ -3,7 +3,7 @@ import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
-import { useKeyDown } from '../../shared/use-key-down.ts';
+import { useSaveKey } from '../parts/use-save-key.ts';
 import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 
 const UserscriptEditor = lazy(() => import('../../editor/userscript-editor.tsx'));
@@ -29,11 +29,7 @@ export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactN
     });
   }
 
-  useKeyDown((event: KeyboardEvent) => {
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 's') return;
-    event.preventDefault();
-    void save();
-  });
+  useSaveKey(save);
 
   const status = isUnsaved ? t('unsaved') : t(code === lastSaved ? 'saved' : 'saveHint');
   return (

@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense, useCallback, useState } from 'react';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { formatTime } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
@@ -45,7 +46,7 @@ export function HistoryTab({ id }: { id: string }): ReactNode {
                   />
                   <strong>{version || t('noVersion')}</strong>
                   <span className="muted">
-                    {[origins[origin], new Date(createdAt).toLocaleString(), position === 0 && t('current')]
+                    {[origins[origin], formatTime(createdAt), position === 0 && t('current')]
                       .filter(Boolean)
                       .join(' · ')}
                   </span>

@@ -4,21 +4,22 @@ import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { nameOf } from '../../shared/script-text.ts';
 import { useQuery } from '../../shared/use-query.ts';
+import { Tabs } from '../parts/tabs.tsx';
 import { CodeTab } from './code-tab.tsx';
 import { HistoryTab } from './history-tab.tsx';
 import { SettingsTab } from './settings-tab.tsx';
 import { UpdateTab } from './update-tab.tsx';
 import { ValuesTab } from './values-tab.tsx';
 
-const tabs = {
-  code: t('tabCode'),
-  settings: t('tabSettings'),
-  values: t('tabValues'),
-  history: t('tabHistory'),
-  update: t('tabUpdate'),
-};
+const tabs = [
+  { name: 'code', title: t('tabCode') },
+  { name: 'settings', title: t('tabSettings') },
+  { name: 'values', title: t('tabValues') },
+  { name: 'history', title: t('tabHistory') },
+  { name: 'update', title: t('tabUpdate') },
+];
 
-export function ScriptScreen({ id, tab = 'code' }: { id: string; tab?: string }): ReactNode {
+export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNode {
   const query = useQuery(
     useCallback(() => call('userscripts.get', { id }), [id]),
     'userscripts',
@@ -33,15 +34,12 @@ export function ScriptScreen({ id, tab = 'code' }: { id: string; tab?: string })
         <h1>
           {nameOf(script.metadata)} <span className="muted">{script.metadata.version}</span>
         </h1>
-        <nav>
-          {Object.entries(tabs)
-            .filter(([key]) => key !== 'update' || script.offeredVersion !== undefined)
-            .map(([key, title]) => (
-              <a key={key} href={`#/scripts/${id}/${key}`} aria-current={key === tab ? 'page' : undefined}>
-                {title}
-              </a>
-            ))}
-        </nav>
+        <Tabs
+          label={nameOf(script.metadata)}
+          base={`#/scripts/${id}`}
+          tabs={tabs.filter(({ name }) => name !== 'update' || script.offeredVersion !== undefined)}
+          current={tab}
+        />
       </div>
       <ErrorNotice
         message={query.state === 'failed' ? query.message : script.problem && t('cannotRun', script.problem)}

@@ -4,6 +4,7 @@ import { call } from '../../shared/background.ts';
 import { t } from '../../shared/messages.ts';
 import { descriptionOf, nameOf } from '../../shared/script-text.ts';
 import { fitsSearch, SearchBox } from '../parts/list-parts.tsx';
+import { BulkBar, useSelection } from '../parts/selection.tsx';
 import type { Toast } from '../parts/toast.tsx';
 import { ScriptRow, sitesOf, tagsOf } from './script-row.tsx';
 
@@ -15,11 +16,10 @@ interface ScriptListProps {
   children: ReactNode;
 }
 
-/** The filters, the selection and what can be done to it. Only rows that are in view count as selected. */
+/** The filters, the selection and what can be done to it. */
 export function ScriptList({ scripts, perform, onCheck, children }: ScriptListProps): ReactNode {
   const [search, setSearch] = useState('');
   const [chosenTag, setTag] = useState('');
-  const [ticked, setTicked] = useState(new Set<string>());
 
   const tags = [...new Set(scripts.flatMap(tagsOf))].sort();
   const tag = tags.includes(chosenTag) ? chosenTag : '';
@@ -28,7 +28,8 @@ export function ScriptList({ scripts, perform, onCheck, children }: ScriptListPr
     const texts = [metadata.name, nameOf(metadata), descriptionOf(metadata), ...sitesOf(script), ...tagsOf(script)];
     return fitsSearch(search, texts) && (tag === '' || tagsOf(script).includes(tag));
   });
-  const ids = found.map(({ id }) => id).filter((id) => ticked.has(id));
+  const selection = useSelection(found);
+  const { ids } = selection;
 
   const setEnabled = (enabled: boolean): unknown => perform(() => call('userscripts.setEnabled', { ids, enabled }));
   const remove = (): unknown =>
@@ -60,29 +61,15 @@ export function ScriptList({ scripts, perform, onCheck, children }: ScriptListPr
       {scripts.length > 0 && found.length === 0 && <p className="muted">{t('noResults')}</p>}
       {found.length > 0 && (
         <div className="rows">
-          <div className="actions bulk">
-            <input
-              type="checkbox"
-              aria-label={t('selectAll')}
-              checked={ids.length === found.length}
-              onChange={({ target }) => setTicked(new Set(target.checked ? found.map(({ id }) => id) : []))}
-            />
-            <span className="muted">{ids.length > 0 ? t('selectedCount', String(ids.length)) : t('runOrder')}</span>
-            {ids.length > 0 &&
-              bulkActions.map(([label, act]) => (
-                <button key={label} type="button" onClick={act}>
-                  {label}
-                </button>
-              ))}
-          </div>
+          <BulkBar selection={selection} hint={t('runOrder')} actions={bulkActions} />
           <ul>
             {found.map((script, index) => (
               <ScriptRow
                 key={script.id}
                 script={script}
                 neighbours={[found[index - 1]?.id, found[index + 1]?.id]}
-                isTicked={ticked.has(script.id)}
-                onTick={() => setTicked(ticked.symmetricDifference(new Set([script.id])))}
+                isTicked={selection.has(script.id)}
+                onTick={() => selection.toggle(script.id)}
                 perform={perform}
               />
             ))}

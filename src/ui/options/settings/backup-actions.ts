@@ -1,4 +1,4 @@
-import { type Files, writeArchive } from '../../../core/backup/archive.ts';
+import { type Files, writeArchive } from '../../../core/archive.ts';
 import type { ImportPlan, PlanItem } from '../../../core/backup/import-plan.ts';
 import { toBackupFiles } from '../../../core/backup/own-format.ts';
 import { readBackup } from '../../../core/backup/read-backup.ts';
@@ -7,6 +7,7 @@ import type { Source } from '../../../core/skill/model.ts';
 import type { UserscriptMetadata } from '../../../core/userscript/model.ts';
 import { call } from '../../shared/background.ts';
 import { t } from '../../shared/messages.ts';
+import { saveFile } from '../../shared/save-file.ts';
 
 /** Loaded when first needed, as it brings the ZIP library. */
 
@@ -30,10 +31,10 @@ export async function saveBackup(withSecrets: boolean): Promise<void> {
     offset += size;
   }
 
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(await writeArchive(toBackupFiles(backup, byDigest)));
-  link.download = `skillmonkey-${new Date().toISOString().slice(0, 10)}.zip`;
-  link.click();
+  saveFile(
+    `skillmonkey-${new Date().toISOString().slice(0, 10)}.zip`,
+    await writeArchive(toBackupFiles(backup, byDigest)),
+  );
 }
 
 export async function previewBackup(file: File): Promise<ImportPreview> {
@@ -64,7 +65,8 @@ export async function runImport(
   const report: ImportReport = { importedCount: 0, lines: [] };
   // A skill keeps its userscript only if that came along: a backup cannot hand a skill to any other.
   const newIds = new Map<string, string>();
-  const withNewId = (source: Source): Source => ({ ...source, id: newIds.get(source.id) ?? crypto.randomUUID() });
+  const withNewId = (source: Source): Source =>
+    source.kind === 'userscript' ? { ...source, id: newIds.get(source.id) ?? crypto.randomUUID() } : source;
 
   async function store(item: PlanItem): Promise<void> {
     if (item.kind === 'unreadable') throw new Error(item.reason);

@@ -6,6 +6,7 @@ import { t } from '../../shared/messages.ts';
 import { LabelledSwitch } from '../../shared/switch.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
+import { ApprovalList } from '../parts/approval-list.tsx';
 import { ExportSection } from './export-section.tsx';
 import { ImportSection } from './import-section.tsx';
 
@@ -21,7 +22,7 @@ export function SettingsScreen(): ReactNode {
     <>
       <h1>{t('navSettings')}</h1>
       <section className="card form">
-        <h2>{t('navScripts')}</h2>
+        <h2>{t('general')}</h2>
         <ErrorNotice message={error} />
         <WhenReady query={query}>
           {({ updateIntervalDays, installsUpdates, showsBadge }) => (
@@ -51,6 +52,7 @@ export function SettingsScreen(): ReactNode {
           )}
         </WhenReady>
       </section>
+      <ApprovalList />
       <ImportSection />
       <ExportSection />
     </>

@@ -1,69 +1,69 @@
 import { type ReactNode, useState } from 'react';
-import { call, type Result } from '../../shared/background.ts';
+import type { ListedSkill, SkillUpdate } from '../../../core/api/skill-page-apis.ts';
+import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
-import { Switch } from '../../shared/switch.tsx';
 import { useQuery } from '../../shared/use-query.ts';
-import { EmptyState, fitsSearch, RemoveButton, RowText, SearchBox } from '../parts/list-parts.tsx';
-import { useToast } from '../parts/toast.tsx';
-import { ConfigDialog } from './config-dialog.tsx';
+import { EmptyState } from '../parts/list-parts.tsx';
+import type { Toast } from '../parts/toast.tsx';
+import { skillHref } from '../route.ts';
+import { SkillList } from './skill-list.tsx';
 
-type Skill = Result<'skills.list'>[number];
+const readSkills = (): Promise<ListedSkill[]> => call('skills.list', undefined);
 
-const readSkills = (): Promise<Skill[]> => call('skills.list', undefined);
-
-export function SkillsScreen(): ReactNode {
+export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
   const query = useQuery(readSkills, 'skills');
-  const [search, setSearch] = useState('');
-  const [configured, setConfigured] = useState<Skill>();
-  const { perform, view: toast } = useToast();
+  const [check, setCheck] = useState<'running' | SkillUpdate[]>();
+  const updatable = query.state === 'ready' ? query.data.filter(({ installUrl }) => installUrl) : [];
 
-  function row(skill: Skill): ReactNode {
-    const { id, name } = skill;
-    return (
-      <li key={id} className="row">
-        <Switch
-          label={t('enable', name)}
-          isOn={skill.enabled}
-          onChange={(enabled) => perform(() => call('skills.setEnabled', { id, enabled }))}
-        />
-        <RowText {...skill} chips={skill.toolNames}>
-          <p className="muted">{t('skillSource', skill.source.name)}</p>
-        </RowText>
-        <div className="actions">
-          {skill.hasConfig && (
-            <button type="button" aria-label={t('configureNamed', name)} onClick={() => setConfigured(skill)}>
-              {t('configure')}
-            </button>
-          )}
-          <RemoveButton
-            name={name}
-            onClick={() => perform(() => call('skills.remove', { id }), { text: t('removed', name), removedIds: [id] })}
-          />
-        </div>
-      </li>
-    );
-  }
-
-  function list(skills: Skill[]): ReactNode {
-    if (skills.length === 0) return <EmptyState title={t('skillsEmptyTitle')} text={t('skillsEmptyText')} />;
-    const found = skills.filter(({ name, description, toolNames }) =>
-      fitsSearch(search, [name, description, ...toolNames]),
-    );
-    return found.length === 0 ? <p className="muted">{t('noResults')}</p> : <ul className="rows">{found.map(row)}</ul>;
+  async function checkUpdates(ids: string[]): Promise<void> {
+    setCheck('running');
+    if (!(await perform(async () => setCheck(await call('skills.checkUpdates', { ids }))))) setCheck(undefined);
   }
 
   return (
     <>
       <div className="heading">
         <h1>{t('navSkills')}</h1>
-        <SearchBox value={search} onChange={setSearch} />
+        <div className="actions">
+          <button
+            type="button"
+            disabled={check === 'running' || updatable.length === 0}
+            onClick={() => checkUpdates(updatable.map(({ id }) => id))}
+          >
+            {t('checkUpdates')}
+          </button>
+          <a className="button" href={skillHref('add')}>
+            {t('addSkill')}
+          </a>
+          <a className="button primary" href={skillHref('new')}>
+            {t('newSkill')}
+          </a>
+        </div>
       </div>
-      <WhenReady query={query}>{list}</WhenReady>
-      {configured && (
-        <ConfigDialog id={configured.id} name={configured.name} onClose={() => setConfigured(undefined)} />
+      {check && (
+        <div className="notice" role="status">
+          {check === 'running' ? t('checking') : <UpdateLines results={check} />}
+        </div>
       )}
-      {toast}
+      <WhenReady query={query}>
+        {(skills) => (
+          <SkillList skills={skills} perform={perform} onCheck={checkUpdates}>
+            <EmptyState title={t('skillsEmptyTitle')} text={t('skillsEmptyText')}>
+              <a href={skillHref('add')}>{t('skillsEmptyAdd')}</a>
+              <a href={skillHref('new')}>{t('skillsEmptyWrite')}</a>
+            </EmptyState>
+          </SkillList>
+        )}
+      </WhenReady>
     </>
   );
+}
+
+function UpdateLines({ results }: { results: SkillUpdate[] }): ReactNode {
+  const news = results.filter(({ outcome }) => outcome !== 'current');
+  if (news.length === 0) return t('updatesNone');
+  return news.map(({ id, name, outcome, detail }) => (
+    <p key={id}>{outcome === 'failed' ? t('updateFailed', name, detail) : t('skillHasUpdate', name)}</p>
+  ));
 }

@@ -1,0 +1,147 @@
+import { HostError, toWire } from '../../../core/errors.ts';
+import { limits } from '../../../core/limits.ts';
+import { excerpt } from '../../../core/lines.ts';
+import type { LogLine } from '../../../core/log.ts';
+import type { RunRecord } from '../../../core/run.ts';
+import { announce } from '../../platform/announce.ts';
+import type { RunStore } from '../../store/run-store.ts';
+
+const announceGapMs = 200;
+const writeGapMs = 1000;
+
+export type RunFacts = Pick<RunRecord, 'caller' | 'skillId' | 'skillName' | 'scriptName' | 'revisionId'>;
+
+export interface OpenRun {
+  /** Aborts when the run is stopped, or its caller is gone. */
+  signal: AbortSignal;
+  log(line: LogLine): void;
+}
+
+interface Entry {
+  record: RunRecord;
+  textLength: number;
+}
+
+/** Who ran what, and how it ended. It is kept in memory and written in batches, off the path of a call. */
+export class RunLog {
+  readonly #store: RunStore;
+  readonly #running = new Map<Entry, AbortController>();
+  /** The oldest first. */
+  #ended: Entry[] = [];
+  #loaded: Promise<void> | undefined;
+  #announceTimer: number | undefined;
+  #writeTimer: number | undefined;
+  #lastNumber = 0;
+
+  constructor(store: RunStore) {
+    this.#store = store;
+  }
+
+  /** Lines and errors must come with their secrets masked. */
+  async record<T>(facts: RunFacts, callerSignal: AbortSignal, work: (run: OpenRun) => Promise<T>): Promise<T> {
+    callerSignal.throwIfAborted();
+    const startedAt = Date.now();
+    const began = performance.now();
+    const record: RunRecord = {
+      ...facts,
+      id: `${startedAt}-${++this.#lastNumber}`,
+      startedAt,
+      outcome: 'running',
+      lines: [],
+    };
+    const entry = { record, textLength: 0 };
+    const controller = new AbortController();
+    const onGone = (): void => controller.abort(callerSignal.reason);
+    callerSignal.addEventListener('abort', onGone);
+    this.#running.set(entry, controller);
+    this.#changed();
+
+    try {
+      const value = await work({ signal: controller.signal, log: (line) => this.#addLine(entry, line) });
+      record.outcome = 'finished';
+      return value;
+    } catch (error) {
+      const { code, message, thrown } = toWire(error);
+      record.outcome = code;
+      record.error = excerpt(thrown?.stack ?? message, limits.logLineLength);
+      entry.textLength += record.error.length;
+      throw error;
+    } finally {
+      callerSignal.removeEventListener('abort', onGone);
+      record.durationMs = performance.now() - began;
+      this.#running.delete(entry);
+      this.#ended.push(entry);
+      this.#changed();
+    }
+  }
+
+  /** Those that are running, then the others, the last to end first. */
+  async list(): Promise<RunRecord[]> {
+    await this.#load();
+    this.#trim();
+    const running = this.#running.keys().take(limits.loggedRuns).toArray();
+    return [...this.#ended, ...running].reverse().map(({ record }) => record);
+  }
+
+  stop(isAffected: (record: RunRecord) => boolean): void {
+    const reason = new HostError('cancelled', 'The run was stopped by the user.');
+    for (const [{ record }, controller] of this.#running) if (isAffected(record)) controller.abort(reason);
+  }
+
+  async clear(): Promise<void> {
+    await this.#load();
+    this.#ended = [];
+    await this.#write();
+    announce('runs');
+  }
+
+  #addLine(entry: Entry, line: LogLine): void {
+    if (entry.textLength > limits.loggedTextPerRun) return;
+    // An empty line takes room too.
+    entry.textLength += line.text.length + 32;
+    const isPastLimit = entry.textLength > limits.loggedTextPerRun;
+    entry.record.lines.push(
+      isPastLimit ? { level: 'warn', text: 'The run log keeps no more output of this run.' } : line,
+    );
+    this.#changed();
+  }
+
+  #changed(): void {
+    this.#announceTimer ??= setTimeout(() => {
+      this.#announceTimer = undefined;
+      announce('runs');
+    }, announceGapMs);
+    this.#writeTimer ??= setTimeout(() => {
+      this.#writeTimer = undefined;
+      this.#write().catch(console.error);
+    }, writeGapMs);
+  }
+
+  async #write(): Promise<void> {
+    await this.#store.write(await this.list());
+  }
+
+  /** What an earlier service worker left as running was stopped with it. */
+  #load(): Promise<void> {
+    this.#loaded ??= this.#store.read().then((records) => {
+      const earlier = records.reverse().map(
+        (record): Entry => ({
+          record: record.outcome === 'running' ? { ...record, outcome: 'interrupted' } : record,
+          textLength: record.lines.reduce((sum, { text }) => sum + text.length + 32, record.error?.length ?? 0),
+        }),
+      );
+      this.#ended = [...earlier, ...this.#ended];
+    });
+    return this.#loaded;
+  }
+
+  #trim(): void {
+    let room = limits.loggedText;
+    const kept = this.#ended.slice(-limits.loggedRuns);
+    const lastTooMany = kept.findLastIndex(({ textLength }) => {
+      room -= textLength;
+      return room < 0;
+    });
+    this.#ended = kept.slice(lastTooMany + 1);
+  }
+}

@@ -1,0 +1,75 @@
+import pLimit from 'p-limit';
+import { HostError } from '../../../core/errors.ts';
+import { limits } from '../../../core/limits.ts';
+import { excerpt } from '../../../core/lines.ts';
+import { type Download, downloadsFor } from '../../../core/skill/address.ts';
+import type { FoundPackage } from '../../../core/skill/model.ts';
+import { assertPackageSize, entryPathFor } from '../../../core/skill/package-files.ts';
+import { decodeUtf8 } from '../../../core/utf8.ts';
+import { byteLimit, type Downloaded, download } from '../../platform/http/download.ts';
+import type { SkillDeps } from './deps.ts';
+
+const parallelDownloads = 6;
+
+/** The skills at an address, read as the user, who chose it: private ones need the cookies. */
+export async function downloadPackages(deps: SkillDeps, typed: string, signal?: AbortSignal): Promise<FoundPackage[]> {
+  const address = URL.parse(typed.trim());
+  if (!address || !/^https?:$/.test(address.protocol)) {
+    throw new HostError('validation', `"${excerpt(typed)}" is not an address that starts with https:// or http://.`);
+  }
+
+  let firstFailure: unknown;
+  for (const candidate of downloadsFor(address)) {
+    try {
+      return await downloadOne(deps, candidate, signal);
+    } catch (error) {
+      if (!(error instanceof HostError) || error.code !== 'download_failed') throw error;
+      firstFailure ??= error;
+    }
+  }
+  throw firstFailure;
+}
+
+async function downloadOne(
+  { toolbox }: SkillDeps,
+  { url, within }: Download,
+  outer?: AbortSignal,
+): Promise<FoundPackage[]> {
+  const countBytes = byteLimit(limits.skillDownloadBytes, 'A download of skills');
+  const entry = await download({ url, subject: url, sendsCookies: true, signal: outer, countBytes });
+  if (startOf(entry).startsWith('PK')) return toolbox('openArchive', { archive: new Blob([entry.bytes]), within });
+  assertNoWebPage(entry);
+
+  const path = entryPathFor(new URL(entry.url).pathname.split('/').at(-1) ?? '');
+  const text = decodeUtf8(path, entry.bytes);
+  const listed = await toolbox('readListedPaths', { path, text });
+  assertPackageSize([entry.bytes.length, ...listed.map(() => 0)]);
+
+  // One failure ends the other downloads.
+  const all = new AbortController();
+  const signal = AbortSignal.any(outer ? [all.signal, outer] : [all.signal]);
+  const countListed = byteLimit(limits.skillBytes, 'A skill');
+  const others = await pLimit(parallelDownloads)
+    .map(listed, async (listedPath) => {
+      const { href } = new URL(listedPath.split('/').map(encodeURIComponent).join('/'), entry.url);
+      const file = await download({ url: href, subject: href, sendsCookies: true, signal, countBytes: countListed });
+      if (!/\.html?$/i.test(listedPath)) assertNoWebPage(file);
+      return { path: listedPath, content: new Blob([file.bytes]) };
+    })
+    .finally(() => all.abort());
+
+  const missesFiles = listed.length === 0 && /[\s(`](\.\/)?(scripts|references?|assets)\/[\w-]/.test(text);
+  const warning = `${path}: It speaks of files that it does not list, so they are missing. Install its folder or ZIP instead.`;
+  const files = [{ path, content: new Blob([entry.bytes]) }, ...others];
+  return [{ folder: '', files, warnings: missesFiles ? [warning] : [] }];
+}
+
+function startOf({ bytes }: Downloaded): string {
+  return new TextDecoder().decode(bytes.subarray(0, 256));
+}
+
+/** Catches an error or sign-in page that came with status 200. */
+function assertNoWebPage(file: Downloaded): void {
+  if (!/^\s*<(!doctype html|html)/i.test(startOf(file))) return;
+  throw new HostError('download_failed', `${file.url} is a web page, not the file itself.`);
+}

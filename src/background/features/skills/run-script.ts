@@ -1,0 +1,89 @@
+import browser from 'webextension-polyfill';
+import { fromWire, HostError, toWire } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
+import type { LogLine } from '../../../core/log.ts';
+import { pages } from '../../../core/pages.ts';
+import { assertSendable } from '../../../core/sendable.ts';
+import { checkArguments } from '../../../core/skill/arguments.ts';
+import { maskSecrets, resolveConfig } from '../../../core/skill/config-values.ts';
+import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
+import type { Caller } from '../caller.ts';
+import type { LoadedSkill } from './catalogue.ts';
+import type { SkillDeps } from './deps.ts';
+import { loadProgram } from './program.ts';
+
+export interface ScriptRequest {
+  loaded: LoadedSkill;
+  script: SkillScript;
+  params: Record<string, unknown>;
+  onLog(line: LogLine): void;
+  /** A last check, after any prompt. */
+  confirm?(): Promise<unknown>;
+}
+
+/** Every run comes this way: into the log, past the checks and any approval, and to the sandbox. */
+export function runScript(deps: SkillDeps, caller: Caller, request: ScriptRequest): Promise<unknown> {
+  const { loaded, script, params } = request;
+  const { skill, revision } = loaded;
+  const facts = {
+    caller: caller.source,
+    skillId: skill.id,
+    skillName: skill.name,
+    scriptName: script.name,
+    revisionId: revision.id,
+  };
+
+  return deps.runLog.record(facts, caller.signal, async ({ signal, log }) => {
+    const onLog = ({ level, text }: LogLine): void => {
+      const line = { level, text: maskSecrets(text, skill.secrets) };
+      log(line);
+      request.onLog(line);
+    };
+
+    assertSendable(params, 'Parameters');
+    const { args, dropped } = checkArguments(script, params);
+    if (dropped.length > 0) {
+      onLog({
+        level: 'warn',
+        text: `Dropped parameters that no @param declares: ${excerpt(dropped.join(', '), 500)}.`,
+      });
+    }
+    const config = requireConfig(loaded);
+
+    await deps.approvals.requireRun({ ...caller, signal }, loaded, script);
+    await request.confirm?.();
+
+    const laneKey = `${skill.id} ${skill.generation} ${revision.id} ${caller.source.id} ${script.name}`;
+    return deps.runs
+      .run({
+        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args },
+        loadProgram: () => loadProgram(deps, loaded, script, config),
+        onLog,
+        signal,
+      })
+      .catch((error: unknown) => {
+        throw withoutSecrets(error, skill.secrets);
+      });
+  });
+}
+
+function requireConfig({ skill, revision }: LoadedSkill): ConfigValues {
+  const { values, missing } = resolveConfig(revision.manifest.config, { ...skill.values, ...skill.secrets });
+  if (missing.length === 0) return values;
+  throw new HostError(
+    'config_missing',
+    `Skill "${skill.name}" needs the config value ${missing.map((key) => `"${key}"`).join(' and ')}. ` +
+      `Set it in Skillmonkey's options page, under Skills, with Configure: ${browser.runtime.getURL(pages.options)}#/skills`,
+  );
+}
+
+/** Errors end up in consoles and bug reports. */
+function withoutSecrets(error: unknown, secrets: ConfigValues): unknown {
+  const { code, message, thrown } = toWire(error);
+  if (!thrown) return error;
+  return fromWire({
+    code,
+    message: maskSecrets(message, secrets),
+    thrown: { name: maskSecrets(thrown.name, secrets), stack: maskSecrets(thrown.stack, secrets) },
+  });
+}

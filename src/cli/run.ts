@@ -1,0 +1,112 @@
+import { basename } from 'node:path';
+import type { BrowserContext } from 'playwright-core';
+import type { Question } from '../core/approval.ts';
+import { HostError, messageOf } from '../core/errors.ts';
+import type { LogLine } from '../core/log.ts';
+import { pages } from '../core/pages.ts';
+import { resolveConfig } from '../core/skill/config-values.ts';
+import { openPackages } from '../core/skill/find-packages.ts';
+import { configValueSchema, type FoundPackage } from '../core/skill/model.ts';
+import { readPackageFiles } from '../core/skill/package-files.ts';
+import { parsePackage } from '../core/skill/parse-package.ts';
+import { namedSource } from '../core/skill/source.ts';
+import * as z from '../core/zod.ts';
+import { connectThrough } from './browser/extension-client.ts';
+import { findOrInstallBrowser } from './browser/find-browser.ts';
+import { extensionDir, launch } from './browser/launch.ts';
+import { listFiles } from './list-files.ts';
+import { printable } from './printable.ts';
+
+type Client = Awaited<ReturnType<typeof connectThrough>>;
+
+interface RunOptions {
+  params?: string;
+  config?: string;
+  allow?: boolean;
+}
+
+const report = (text: string): void => console.error(printable(text));
+
+/** Installs a skill in a throw-away browser, runs one script there, and prints the result. */
+export async function run(path: string, scriptName: string, options: RunOptions): Promise<void> {
+  const params = readObject('--params', options.params, z.unknown());
+  const changes = readObject('--config', options.config, configValueSchema);
+  const { files, warnings: found } = await openOne(path);
+
+  // What can be refused without a browser is refused before one starts.
+  const { manifest, warnings } = parsePackage({ files: await readPackageFiles(files) });
+  for (const warning of [...found, ...warnings]) report(`warning: ${warning}`);
+  const [missing] = resolveConfig(manifest.config, changes).missing;
+  if (missing)
+    throw new Error(`The skill needs the config value "${missing}". Give it with --config '{"${missing}": …}'.`);
+
+  const { context, extensionId } = await launch({
+    executablePath: findOrInstallBrowser(),
+    extensionDir,
+    headless: true,
+    args: [],
+  });
+  try {
+    const page = await context.newPage();
+    await page.goto(`chrome-extension://${extensionId}/manifest.json`);
+    const call = await connectThrough(page);
+    answerPrompts(context, `chrome-extension://${extensionId}/${pages.approval}`, call, options.allow === true);
+
+    const installed = await call('skills.install', { files, source: namedSource('file', basename(path)) });
+    await call('skills.setConfig', { id: installed.id, changes });
+    const onProgress = (line: unknown): void => report((line as LogLine).text);
+    console.log(await call('runs.start', { ...installed, scriptName, params, asJsonText: true }, { onProgress }));
+  } catch (error) {
+    throw error instanceof HostError && error.code === 'script_error' ? new Error(error.stack) : error;
+  } finally {
+    await context.close();
+  }
+}
+
+async function openOne(path: string): Promise<FoundPackage> {
+  const found = await listFiles(path)
+    .then(({ files }) => openPackages(files))
+    .catch((cause: unknown) => Promise.reject(new Error(`${path}: ${messageOf(cause)}`)));
+  const [only] = found;
+  if (!only || found.length > 1) {
+    throw new Error(
+      `${path} holds several skills. Name the folder of one: ${found.map(({ folder }) => folder).join(', ')}.`,
+    );
+  }
+  if (only.problem) throw new Error(`${path}: ${only.problem}`);
+  return only;
+}
+
+function readObject<Value>(flag: string, json = '{}', value: z.ZodType<Value>): Record<string, Value> {
+  try {
+    return z.record(z.string(), value).parse(JSON.parse(json));
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? ` ${error.message}.` : '';
+    throw new Error(`${flag} must be a JSON object, such as '{"name": "value"}'.${cause}`);
+  }
+}
+
+/** The gate asks as it always does. Only the answer comes from the command line. */
+function answerPrompts(context: BrowserContext, promptUrl: string, call: Client, allows: boolean): void {
+  async function answer(id: string): Promise<void> {
+    const question = await call('prompts.get', { id });
+    if (!question) return;
+    const need = describe(question);
+    report(allows ? `Allowed by --allow: ${need}.` : `Refused, as it needs approval: ${need}. Add --allow to give it.`);
+    await call('prompts.answer', { id, answer: allows ? 'always' : 'deny' });
+  }
+
+  context.on('page', (page) => {
+    page
+      .waitForURL((url) => url.href.startsWith(promptUrl), { waitUntil: 'commit', timeout: 0 })
+      .then(() => answer(new URL(page.url()).searchParams.get('id') ?? ''))
+      // Other pages close without ever having been a prompt.
+      .catch(() => {});
+  });
+}
+
+function describe(question: Question): string {
+  if ('host' in question) return `requests to ${question.host}`;
+  if (question.kind !== 'run') return `to ${question.kind} the skill "${question.skill}"`;
+  return [...question.grants, ...(question.usesSecrets ? ['its secret config'] : [])].join(', ');
+}

@@ -1,0 +1,22 @@
+import { errorCodes } from './errors.ts';
+import { logLineSchema } from './protocol/supervisor.ts';
+import { sourceSchema } from './skill/model.ts';
+import * as z from './zod.ts';
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  caller: sourceSchema,
+  skillId: z.string(),
+  skillName: z.string(),
+  scriptName: z.string(),
+  revisionId: z.string(),
+  startedAt: z.number(),
+  durationMs: z.number().optional(),
+  outcome: z.enum(['running', 'finished', ...errorCodes]),
+});
+
+/** An entry of the run log. It holds neither parameters nor the result. */
+export const runRecordSchema = runSummarySchema.extend({ lines: z.array(logLineSchema), error: z.string().optional() });
+
+export type RunSummary = z.infer<typeof runSummarySchema>;
+export type RunRecord = z.infer<typeof runRecordSchema>;

@@ -1,0 +1,49 @@
+import MiniSearch, { type SearchOptions } from 'minisearch';
+import { indexTerms, queryTerms } from './terms.ts';
+
+export interface Searchable {
+  id: string;
+  /** Changes whenever the text does. */
+  revisionId: string;
+  name: string;
+  description: string;
+  toolNames: string[];
+}
+
+/** Ranks skills by BM25 over their names, descriptions and script names. */
+export class SkillIndex {
+  readonly #indexed = new Map<string, Searchable>();
+  readonly #index = new MiniSearch<Searchable>({
+    fields: ['name', 'description', 'toolNames'],
+    tokenize: indexTerms,
+    processTerm: (term) => term,
+    searchOptions: { tokenize: queryTerms, boost: { name: 2 } },
+  });
+
+  /** Indexes only what has changed since the last call. */
+  sync(skills: readonly Searchable[]): void {
+    const wanted = new Map(skills.map(({ id, revisionId }) => [id, revisionId]));
+    for (const [id, skill] of this.#indexed) {
+      if (wanted.get(id) === skill.revisionId) continue;
+      this.#index.remove(skill);
+      this.#indexed.delete(id);
+    }
+    for (const skill of skills) {
+      if (this.#indexed.has(skill.id)) continue;
+      this.#index.add(skill);
+      this.#indexed.set(skill.id, skill);
+    }
+  }
+
+  /** Ids, the best first: the skills that have every word, or if there are none, those that come close. */
+  search(query: string): string[] {
+    const find = (options: SearchOptions): string[] =>
+      this.#index.search(query, { prefix: true, ...options }).map(({ id }) => id);
+    const strict = find({ combineWith: 'AND' });
+    const ids = strict.length > 0 ? strict : find({ fuzzy: (term) => (/^\p{L}{5,}$/u.test(term) ? 1 : false) });
+
+    const typed = query.trim().toLowerCase();
+    const named = [...this.#indexed.values()].filter(({ name }) => name.toLowerCase() === typed);
+    return [...new Set([...named.map(({ id }) => id), ...ids])];
+  }
+}

@@ -1,0 +1,53 @@
+import { type ReactNode, useState } from 'react';
+import type { RunSummary } from '../../../core/run.ts';
+import { call } from '../../shared/background.ts';
+import { WhenReady } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { describeSource } from '../../shared/source-text.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { EmptyState, fitsSearch, SearchBox } from '../parts/list-parts.tsx';
+import { PagedList } from '../parts/paged-list.tsx';
+import { useToast } from '../parts/toast.tsx';
+import { describeOutcome, RunRow } from './run-row.tsx';
+
+const readRuns = (): Promise<RunSummary[]> => call('runs.list', undefined);
+
+export function RunsScreen(): ReactNode {
+  const query = useQuery(readRuns, 'runs');
+  const [search, setSearch] = useState('');
+  const { perform, view: toast } = useToast();
+
+  function list(runs: RunSummary[]): ReactNode {
+    if (runs.length === 0) return <EmptyState title={t('runsEmptyTitle')} text={t('runsEmptyText')} />;
+    const found = runs.filter(({ skillName, scriptName, caller, outcome, revisionId }) =>
+      fitsSearch(search, [`${skillName}/${scriptName}`, describeSource(caller), describeOutcome(outcome), revisionId]),
+    );
+    if (found.length === 0) return <p className="muted">{t('noResults')}</p>;
+    return (
+      <div className="rows">
+        <PagedList
+          items={found}
+          row={(run) => (
+            <RunRow key={run.id} run={run} onStop={() => perform(() => call('runs.stop', { id: run.id }))} />
+          )}
+        />
+      </div>
+    );
+  }
+
+  return (
+    <>
+      <div className="heading">
+        <h1>{t('navRuns')}</h1>
+        <button type="button" onClick={() => perform(() => call('runs.clear', undefined))}>
+          {t('runsClear')}
+        </button>
+      </div>
+      <div className="actions filters">
+        <SearchBox value={search} onChange={setSearch} />
+      </div>
+      <WhenReady query={query}>{list}</WhenReady>
+      {toast}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { type ReactNode, useCallback, useState } from 'react';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { formatTime, shortId } from '../../shared/format.ts';
+import { t } from '../../shared/messages.ts';
+import { describeSource } from '../../shared/source-text.ts';
+import { TitledList } from '../../shared/text-list.tsx';
+import { useAction } from '../../shared/use-action.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { readStored } from '../../skill/file-content.ts';
+import { FileChanges } from '../../skill/file-lists.tsx';
+import { describePowers } from '../../skill/powers.ts';
+import type { Skill } from './use-skill.ts';
+
+const states = { draft: t('stateDraft'), published: t('statePublished'), archived: t('stateArchived') };
+
+export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
+  const { id, revisions, revisionId: currentId } = skill;
+  const [chosenId, setChosenId] = useState<string>();
+  const { perform, isBusy, error } = useAction();
+  const chosen = revisions.find(({ revisionId }) => revisionId === chosenId) ?? revisions[0];
+  if (!chosen) return null;
+
+  const { revisionId, state } = chosen;
+  const isCurrent = revisionId === currentId;
+  const earlierId = revisions
+    .slice(revisions.indexOf(chosen) + 1)
+    .find((other) => skill.isDraft || other.state === 'published')?.revisionId;
+  const act = (api: 'revisions.publish' | 'revisions.archive'): unknown => perform(() => call(api, { id, revisionId }));
+
+  return (
+    <>
+      <div className="card versions" role="radiogroup" aria-label={t('tabRevisions')}>
+        {revisions.map((revision) => (
+          <label key={revision.revisionId} className="tick">
+            <input
+              type="radio"
+              name="revision"
+              checked={revision === chosen}
+              onChange={() => setChosenId(revision.revisionId)}
+            />
+            <span>
+              <code>{shortId(revision.revisionId)}</code> <strong>{revision.version}</strong>{' '}
+              <span className={revision.revisionId === currentId ? 'badge good' : 'badge'}>
+                {states[revision.state]}
+                {revision.revisionId === currentId && ` · ${t('current')}`}
+              </span>{' '}
+              <span className="muted">{`${formatTime(revision.createdAt)} · ${describeSource(revision.source)}`}</span>
+            </span>
+          </label>
+        ))}
+      </div>
+      <ErrorNotice message={error} />
+      <div className="heading">
+        <h2>{t(isCurrent ? 'revisionChanged' : 'revisionWouldChange')}</h2>
+        <div className="actions">
+          <button
+            type="button"
+            disabled={isBusy || (isCurrent && !skill.isDraft)}
+            onClick={() => act('revisions.publish')}
+          >
+            {t(state === 'published' ? 'rollBack' : 'publish')}
+          </button>
+          <button
+            type="button"
+            disabled={isBusy || isCurrent || state === 'archived'}
+            onClick={() => act('revisions.archive')}
+          >
+            {t('archive')}
+          </button>
+        </div>
+      </div>
+      <Changes key={revisionId + currentId} id={revisionId} baseId={isCurrent ? earlierId : currentId} />
+    </>
+  );
+}
+
+function Changes({ id, baseId }: { id: string; baseId: string | undefined }): ReactNode {
+  const query = useQuery(
+    useCallback(
+      () => Promise.all([call('revisions.get', { id }), baseId ? call('revisions.get', { id: baseId }) : undefined]),
+      [id, baseId],
+    ),
+  );
+  return (
+    <WhenReady query={query}>
+      {([{ files, manifest }, base]) => {
+        const gains = base ? describePowers(manifest, base.manifest) : [];
+        return (
+          <>
+            {gains.length > 0 && (
+              <section className="notice warning">
+                <TitledList title={t('updateGains')} items={gains} />
+              </section>
+            )}
+            <FileChanges files={files} before={base?.files ?? []} read={readStored} />
+          </>
+        );
+      }}
+    </WhenReady>
+  );
+}

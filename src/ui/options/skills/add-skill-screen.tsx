@@ -1,0 +1,93 @@
+import { type ChangeEvent, type ReactNode, type SyntheticEvent, useCallback, useState } from 'react';
+import { ErrorNotice } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { type Candidates, downloadCandidates } from '../../skill/candidates.ts';
+import { PackageInstall } from '../../skill/package-install.tsx';
+import { skillHref } from '../route.ts';
+import { filesOf, type GivenFile } from './use-file-drop.ts';
+
+interface AddSkillProps {
+  /** `url` is what to download, and `name` the one skill to take from it. */
+  query: URLSearchParams;
+  files: GivenFile[] | undefined;
+  onFiles(files: GivenFile[]): void;
+}
+
+export function AddSkillScreen({ query, files, onFiles }: AddSkillProps): ReactNode {
+  const read = useCallback(async (): Promise<Candidates | undefined> => {
+    const [url, name] = [query.get('url'), query.get('name')];
+    if (files) return (await import('./open-files.ts')).openFiles(files);
+    if (!url) return undefined;
+    const all = await downloadCandidates(url);
+    const named = all.readable.filter(({ preview }) => preview.manifest.name === name);
+    return named.length > 0 ? { readable: named, problems: [] } : all;
+  }, [query, files]);
+  const opened = useQuery(read);
+  // What was opened before must not be on show, with its Install button, under another address.
+  const isCurrent = opened.read === read;
+
+  if (isCurrent && opened.state === 'ready' && opened.data) return <PackageInstall {...opened.data} />;
+  return (
+    <>
+      <h1>{t('addSkill')}</h1>
+      <ErrorNotice message={isCurrent && opened.state === 'failed' ? opened.message : undefined} />
+      <p className="muted" role="status" hidden={isCurrent || !(files || query.has('url'))}>
+        {t('loading')}
+      </p>
+      <AddressForm initial={query.get('url') ?? ''} />
+      <FilePickers onFiles={onFiles} />
+    </>
+  );
+}
+
+function AddressForm({ initial }: { initial: string }): ReactNode {
+  const [url, setUrl] = useState(initial);
+  function open(event: SyntheticEvent): void {
+    event.preventDefault();
+    navigation.navigate(skillHref('add', '', { url: /^\s*[a-z]+:\/\//i.test(url) ? url : `https://${url.trim()}` }));
+  }
+  return (
+    <form className="card form" onSubmit={open}>
+      <h2>{t('addFromAddress')}</h2>
+      <p className="muted">{t('addFromAddressText')}</p>
+      <div className="actions filters">
+        <input
+          required
+          inputMode="url"
+          aria-label={t('addUrl')}
+          placeholder="https://"
+          value={url}
+          onChange={({ target }) => setUrl(target.value)}
+        />
+        <button type="submit" className="primary">
+          {t('addOpen')}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function FilePickers({ onFiles }: Pick<AddSkillProps, 'onFiles'>): ReactNode {
+  async function pick({ nativeEvent, target }: ChangeEvent<HTMLInputElement>): Promise<void> {
+    onFiles(await filesOf(nativeEvent));
+    // So that choosing the same file again counts as a change.
+    target.value = '';
+  }
+  return (
+    <section className="card form">
+      <h2>{t('addFromFiles')}</h2>
+      <p className="muted">{t('addFromFilesText')}</p>
+      <div className="actions">
+        <label className="button picker">
+          {t('addPickFile')}
+          <input type="file" multiple accept=".zip,.skill,.md" onChange={pick} />
+        </label>
+        <label className="button picker">
+          {t('addPickFolder')}
+          <input type="file" {...{ webkitdirectory: '' }} onChange={pick} />
+        </label>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,130 @@
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import type { ListedSkill } from '../../../core/api/skill-page-apis.ts';
+import { SkillIndex } from '../../../core/search/skill-index.ts';
+import { call } from '../../shared/background.ts';
+import { type MessageKey, t } from '../../shared/messages.ts';
+import { Switch } from '../../shared/switch.tsx';
+import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { RemoveButton, RowText, SearchBox } from '../parts/list-parts.tsx';
+import { PagedList } from '../parts/paged-list.tsx';
+import { BulkBar, useSelection } from '../parts/selection.tsx';
+import type { Toast } from '../parts/toast.tsx';
+import { skillHref } from '../route.ts';
+import { ConfigDialog } from '../skill/config-form.tsx';
+import { OfferForm } from '../skill/offer-form.tsx';
+import { SkillStatus } from '../skill/skill-status.tsx';
+
+const filters: [MessageKey, (skill: ListedSkill) => boolean][] = [
+  ['filterAll', () => true],
+  ['filterOn', ({ enabled }) => enabled],
+  ['filterOff', ({ enabled }) => !enabled],
+  ['filterUpdate', ({ offeredVersion }) => offeredVersion !== undefined],
+  ['filterDraft', ({ draftId }) => draftId !== undefined],
+  ['filterScripts', ({ toolNames }) => toolNames.length > 0],
+  ['filterInstructions', ({ toolNames }) => toolNames.length === 0],
+];
+
+/** Filled at the first search, and kept from one visit of the list to the next. */
+const index = new SkillIndex();
+
+function search(skills: ListedSkill[], query: string): ListedSkill[] {
+  if (query.trim() === '') return skills;
+  index.sync(skills);
+  const byId = new Map(skills.map((skill) => [skill.id, skill]));
+  return index.search(query).flatMap((id) => byId.get(id) ?? []);
+}
+
+interface SkillListProps {
+  skills: ListedSkill[];
+  perform: Toast['perform'];
+  onCheck(ids: string[]): void;
+  /** Shown while there are no skills. */
+  children: ReactNode;
+}
+
+export function SkillList({ skills, perform, onCheck, children }: SkillListProps): ReactNode {
+  const [typed, setTyped] = useState('');
+  const [filter, setFilter] = useState(0);
+  const [dialog, setDialog] = useState<ListedSkill | 'offer'>();
+  const query = useDeferredValue(typed);
+  const found = useMemo(
+    () => search(skills, query).filter((skill) => filters[filter]?.[1](skill)),
+    [skills, query, filter],
+  );
+  const selection = useSelection(found);
+  const { ids } = selection;
+
+  const setEnabled = (own: string[], enabled: boolean): unknown =>
+    perform(() => call('skills.setEnabled', { ids: own, enabled }));
+  const remove = (own: string[], text: string): unknown =>
+    perform(() => call('skills.remove', { ids: own }), { text, removedIds: own });
+  const exportChosen = async (): Promise<void> =>
+    (await import('../skill/export-skills.ts')).exportSkills(found.filter(({ id }) => selection.has(id)));
+
+  function row(skill: ListedSkill): ReactNode {
+    const { id, name } = skill;
+    return (
+      <li key={id} className="row">
+        <input
+          type="checkbox"
+          aria-label={t('select', name)}
+          checked={selection.has(id)}
+          onChange={() => selection.toggle(id)}
+        />
+        <Switch label={t('enable', name)} isOn={skill.enabled} onChange={(enabled) => setEnabled([id], enabled)} />
+        <RowText {...skill} name={<a href={skillHref(id)}>{name}</a>} chips={skill.toolNames}>
+          <SkillStatus skill={skill} />
+        </RowText>
+        <div className="actions">
+          {skill.hasConfig && (
+            <button type="button" aria-label={t('configureNamed', name)} onClick={() => setDialog(skill)}>
+              {t('configure')}
+            </button>
+          )}
+          <RemoveButton name={name} onClick={() => remove([id], t('removed', name))} />
+        </div>
+      </li>
+    );
+  }
+
+  return (
+    <>
+      <div className="actions filters">
+        <SearchBox value={typed} onChange={setTyped} />
+        <select aria-label={t('filter')} value={filter} onChange={({ target }) => setFilter(Number(target.value))}>
+          {filters.map(([key], position) => (
+            <option key={key} value={position}>
+              {t(key)}
+            </option>
+          ))}
+        </select>
+      </div>
+      {skills.length === 0 && children}
+      {skills.length > 0 && found.length === 0 && <p className="muted">{t('noResults')}</p>}
+      {found.length > 0 && (
+        <div className="rows">
+          <BulkBar
+            selection={selection}
+            hint={t('skillCount', found.length.toLocaleString())}
+            actions={[
+              [t('bulkEnable'), () => setEnabled(ids, true)],
+              [t('bulkDisable'), () => setEnabled(ids, false)],
+              [t('checkUpdates'), () => onCheck(ids)],
+              [t('exportZip'), () => perform(exportChosen)],
+              [t('offerTitle'), () => setDialog('offer')],
+              [t('remove'), () => remove(ids, t('removedSkills', String(ids.length)))],
+            ]}
+          />
+          <PagedList key={`${filter} ${query}`} items={found} row={row} />
+        </div>
+      )}
+      {dialog === 'offer' ? (
+        <Dialog title={t('offerTitle')} onClose={() => setDialog(undefined)}>
+          <OfferForm ids={ids} onDone={closeDialog} />
+        </Dialog>
+      ) : (
+        dialog && <ConfigDialog id={dialog.id} name={dialog.name} onClose={() => setDialog(undefined)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { type ChangeEvent, lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
+import { entryOf, toSafePath } from '../../../core/skill/package-files.ts';
+import { ErrorNotice } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import { toContent, withoutBom } from '../../skill/file-content.ts';
+import { BinaryFile } from '../../skill/file-view.tsx';
+import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { scriptTemplate } from './templates.ts';
+import type { Buffers, Files } from './use-buffers.ts';
+
+const SkillEditor = lazy(() => import('../../editor/skill-editor.tsx'));
+
+interface FilesEditorProps {
+  files: Files;
+  /** `file` and `line` say where to go. */
+  query: URLSearchParams;
+  onChange: Buffers['change'];
+}
+
+export function FilesEditor({ files, query, onChange }: FilesEditorProps): ReactNode {
+  const [place, setPlace] = useState<{ path: string; jump?: { line: number }; query?: URLSearchParams }>({ path: '' });
+  const [naming, setNaming] = useState<'new' | 'rename'>();
+  const open = (path: string): void => setPlace({ path, query });
+  if (place.query !== query && query.has('file')) {
+    setPlace({ path: query.get('file') ?? '', jump: { line: Number(query.get('line')) || 1 }, query });
+  }
+
+  const entry = entryOf(Array.from(files.keys(), (name) => ({ path: name })))?.path ?? '';
+  const paths = [entry, ...[...files.keys()].filter((other) => other !== entry).sort()];
+  const path = files.has(place.path) ? place.path : entry;
+  const content = files.get(path) ?? '';
+
+  function name(typed: string): void {
+    const next = toSafePath(typed.trim());
+    if (files.has(next)) throw new Error(t('fileExists', next));
+    const [, script] = /^scripts\/(.+)\.js$/.exec(next) ?? [];
+    const fresh = script ? scriptTemplate(script) : '';
+    onChange((edited) => {
+      edited.set(next, naming === 'new' ? fresh : content);
+      if (naming === 'rename') edited.delete(path);
+    });
+    open(next);
+  }
+
+  async function upload({ target }: ChangeEvent<HTMLInputElement>): Promise<void> {
+    for (const file of [...(target.files ?? [])]) {
+      const added = `assets/${file.name.normalize()}`;
+      // A copy, as a File can no longer be read once it changes on disk.
+      const uploaded = await toContent(new Blob([await file.bytes()]));
+      onChange((edited) => edited.set(added, uploaded));
+      open(added);
+    }
+    target.value = '';
+  }
+
+  return (
+    <div className="files-editor">
+      <div className="file-pane">
+        <ul className="plain" aria-label={t('tabFiles')}>
+          {paths.map((other) => (
+            <li key={other}>
+              <button type="button" aria-current={other === path} onClick={() => open(other)}>
+                {other}
+              </button>
+            </li>
+          ))}
+        </ul>
+        <div className="actions">
+          <button type="button" onClick={() => setNaming('new')}>
+            {t('fileNew')}
+          </button>
+          <label className="button picker">
+            {t('upload')}
+            <input type="file" multiple onChange={upload} />
+          </label>
+          <button type="button" disabled={path === entry} onClick={() => setNaming('rename')}>
+            {t('fileRename')}
+          </button>
+          <button
+            type="button"
+            disabled={path === entry}
+            onClick={() => confirm(t('fileDeleteConfirm', path)) && onChange((edited) => edited.delete(path))}
+          >
+            {t('delete')}
+          </button>
+        </div>
+      </div>
+      {typeof content === 'string' ? (
+        <Suspense>
+          <SkillEditor
+            path={path}
+            code={withoutBom(content)}
+            jump={place.jump}
+            onChange={(code) => onChange((edited) => edited.set(path, code))}
+          />
+        </Suspense>
+      ) : (
+        <BinaryFile path={path} content={content} />
+      )}
+      {naming && (
+        <Dialog title={t(naming === 'new' ? 'fileNew' : 'fileRename')} onClose={() => setNaming(undefined)}>
+          <PathForm initial={naming === 'new' ? 'scripts/new_script.js' : path} onSubmit={name} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function PathForm({ initial, onSubmit }: { initial: string; onSubmit(path: string): void }): ReactNode {
+  const [path, setPath] = useState(initial);
+  const { perform, error } = useAction();
+  async function submit(event: SyntheticEvent): Promise<void> {
+    event.preventDefault();
+    if (await perform(async () => onSubmit(path))) closeDialog();
+  }
+  return (
+    <form className="stack form" onSubmit={submit}>
+      <label>
+        {t('filePath')}
+        <input required value={path} onChange={({ target }) => setPath(target.value)} />
+      </label>
+      <ErrorNotice message={error} />
+      <div className="actions">
+        <button type="submit" className="primary">
+          {t('ok')}
+        </button>
+        <button type="button" onClick={closeDialog}>
+          {t('cancel')}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,62 @@
+import { type ChangeEvent, type ReactNode, useId } from 'react';
+import type { Param } from '../../../core/skill/model.ts';
+import { t } from '../../shared/messages.ts';
+
+const jsonHints: Partial<Record<Param['type'], string>> = { object: '{"key": "value"}', array: '[1, 2]' };
+
+/** Holds text, which the call turns into the parameter's type. Empty means absent. */
+export function ParamInput({
+  param,
+  value,
+  onChange,
+}: {
+  param: Param;
+  value: string;
+  onChange(value: string): void;
+}): ReactNode {
+  const { name, type, required, description } = param;
+  const id = useId();
+  const choices = type === 'boolean' ? ['true', 'false'] : type !== 'array' && param.values;
+  const common = {
+    id,
+    value,
+    required,
+    'aria-describedby': description ? `${id}-hint` : undefined,
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>) =>
+      onChange(target.value),
+  };
+
+  function control(): ReactNode {
+    if (!choices) {
+      return type === 'number' ? (
+        <input {...common} type="number" step="any" />
+      ) : (
+        <textarea {...common} placeholder={jsonHints[type]} />
+      );
+    }
+    return (
+      <select {...common}>
+        <option value="">{t('paramUnset')}</option>
+        {[...new Set(choices)].map((choice) => (
+          <option key={choice} value={choice}>
+            {choice}
+          </option>
+        ))}
+      </select>
+    );
+  }
+
+  return (
+    <div className="stack tight-stack">
+      <label className="tick" htmlFor={id}>
+        <strong>{name}</strong> {required && <span className="muted">({t('configRequired')})</span>}
+      </label>
+      {control()}
+      {description && (
+        <p id={`${id}-hint`} className="muted">
+          {description}
+        </p>
+      )}
+    </div>
+  );
+}

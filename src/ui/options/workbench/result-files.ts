@@ -1,0 +1,63 @@
+import mime from 'mime/lite';
+import { excerpt } from '../../../core/lines.ts';
+import { mimeTypeOf } from '../../../core/mime-type.ts';
+import { asBlob } from '../../../core/result-json.ts';
+
+type Fields = Record<string, unknown>;
+
+const mostFiles = 50;
+const shownDataLength = 48;
+const textTypes = /^text\/|[/+](json|xml|javascript|csv)$/;
+const dataUrl = /^data:[\w.+-]+\/[\w.+-]+(;[^,]{0,100})?,/;
+
+/** Takes the files out of a result: attachments in each published shape, Blobs, and `data:` addresses. */
+export async function separateFiles(result: unknown): Promise<{ rest: unknown; files: File[] }> {
+  const reads: Promise<File | undefined>[] = [];
+  const seen = new Map<unknown, unknown>();
+
+  function take(data: unknown, facts: Fields): unknown {
+    if (reads.length >= mostFiles) return data;
+    // What cannot be decoded is no file, and stays in the text.
+    reads.push(toFile(data, facts, reads.length + 1).catch(() => undefined));
+    return typeof data === 'string' ? excerpt(data, shownDataLength) : data;
+  }
+
+  function visit(value: unknown, isAttachment = false): unknown {
+    if (typeof value === 'string' ? dataUrl.test(value) : asBlob(value)) return take(value, {});
+    if (seen.has(value)) return seen.get(value);
+    if (Array.isArray(value)) {
+      const items: unknown[] = [];
+      seen.set(value, items);
+      for (const item of value) items.push(visit(item, isAttachment));
+      return items;
+    }
+    if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+
+    const copy: Fields = Object.create(null);
+    seen.set(value, copy);
+    for (const [key, item] of Object.entries(value)) {
+      const isData =
+        isAttachment && (key === 'data' || key === 'dataUrl') && (typeof item === 'string' || asBlob(item));
+      copy[key] = isData ? take(item, value as Fields) : visit(item, key === 'attachments');
+    }
+    return copy;
+  }
+
+  const rest = visit(result);
+  return { rest, files: (await Promise.all(reads)).filter((file) => file !== undefined) };
+}
+
+async function toFile(data: unknown, facts: Fields, number: number): Promise<File> {
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+  const name = textOf(facts.name) || (data instanceof File ? data.name : '');
+  const declared = textOf(facts.mimeType) || textOf(facts.mediaType) || (name.includes('.') ? mimeTypeOf(name) : '');
+  const blob = asBlob(data) ?? (await decode(textOf(data), declared));
+  const type = declared || blob.type;
+  return new File([blob], name || `result-${number}.${mime.getExtension(type) ?? 'bin'}`, { type });
+}
+
+async function decode(text: string, type: string): Promise<Blob> {
+  if (text.startsWith('data:')) return (await fetch(text)).blob();
+  const isBase64 = type !== '' && !textTypes.test(type.split(';')[0] ?? '') && /^[\w+/\s]*={0,2}\s*$/.test(text);
+  return isBase64 ? new Blob([Uint8Array.fromBase64(text)]) : new Blob([text], { type: 'text/plain' });
+}

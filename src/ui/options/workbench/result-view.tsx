@@ -1,0 +1,46 @@
+import { type ReactNode, useCallback } from 'react';
+import { excerpt } from '../../../core/lines.ts';
+import { toJsonText } from '../../../core/result-json.ts';
+import { WhenReady } from '../../shared/feedback.tsx';
+import { formatSize } from '../../shared/format.ts';
+import { t } from '../../shared/messages.ts';
+import { saveFile } from '../../shared/save-file.ts';
+import { useQuery } from '../../shared/use-query.ts';
+import { BinaryFile } from '../../skill/file-view.tsx';
+import { separateFiles } from './result-files.ts';
+
+const maxShownLength = 50_000;
+
+async function present(value: unknown): Promise<{ text: string; files: File[] }> {
+  const { rest, files } = await separateFiles(value);
+  const describe = (blob: Blob): string => `[${blob.type || 'Blob'}, ${formatSize(blob.size)}]`;
+  return { files, text: typeof rest === 'string' ? rest : await toJsonText(rest, describe, 2) };
+}
+
+/** A result as text or JSON, with its images on show and its files to save. */
+export function ResultView({ value }: { value: unknown }): ReactNode {
+  const query = useQuery(useCallback(() => present(value), [value]));
+  return (
+    <WhenReady query={query}>
+      {({ text, files }) => (
+        <>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+          <section className="output" aria-label={t('result')} tabIndex={0}>
+            <pre>{excerpt(text, maxShownLength)}</pre>
+          </section>
+          {text.length > maxShownLength && (
+            <button
+              type="button"
+              onClick={() => saveFile(typeof value === 'string' ? 'result.txt' : 'result.json', new Blob([text]))}
+            >
+              {t('resultSaveAll')}
+            </button>
+          )}
+          {files.map((file, index) => (
+            <BinaryFile key={index} path={file.name} content={file} />
+          ))}
+        </>
+      )}
+    </WhenReady>
+  );
+}

@@ -1,0 +1,124 @@
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
+import { WhenReady } from '../../shared/feedback.tsx';
+import { formatDuration } from '../../shared/format.ts';
+import { t } from '../../shared/messages.ts';
+import { ConsoleLines } from '../parts/console-lines.tsx';
+import { LinkedError } from '../parts/linked-error.tsx';
+import { skillHref } from '../route.ts';
+import { editedIdOf, type Skill, useContents } from '../skill/use-skill.ts';
+import { ParamInput } from './param-input.tsx';
+import { ResultView } from './result-view.tsx';
+import { type Run, useRun } from './use-run.ts';
+
+interface RunPanelProps {
+  skill: Skill;
+  /** `script` says which one to show. */
+  query: URLSearchParams;
+  isUnsaved: boolean;
+  saveDraft(): Promise<string>;
+}
+
+export function RunPanel({ skill, query, isUnsaved, saveDraft }: RunPanelProps): ReactNode {
+  const [wantsPublished, setWantsPublished] = useState(false);
+  const [chosen, setChosen] = useState<{ name: string; query?: URLSearchParams }>({ name: '' });
+  /** By script and parameter, so that what was typed outlasts a save. */
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const run = useRun();
+  if (chosen.query !== query && query.has('script')) setChosen({ name: query.get('script') ?? '', query });
+
+  const hasDraft = isUnsaved || skill.draftId !== undefined;
+  const runsDraft = hasDraft && (skill.isDraft || !wantsPublished);
+  const contents = useContents(runsDraft ? editedIdOf(skill) : skill.revisionId);
+  if (contents.state !== 'ready') return <WhenReady query={contents}>{() => null}</WhenReady>;
+
+  const { manifest, files } = contents.data;
+  const script = manifest.scripts.find(({ name }) => name === chosen.name) ?? manifest.scripts[0];
+  if (!script) return <p className="card muted">{t('runNoScripts')}</p>;
+  const keyOf = (param: string): string => `${script.name}\n${param}`;
+  const isRunning = run.last?.state === 'running';
+
+  const start = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    if (isRunning) return;
+    void run.start(async () => ({
+      id: skill.id,
+      revisionId: runsDraft ? await saveDraft() : skill.revisionId,
+      scriptName: script.name,
+      params: Object.fromEntries(script.params.map(({ name }) => [name, typed.get(keyOf(name)) || undefined])),
+    }));
+  };
+  const startOnCtrlEnter = (event: KeyboardEvent<HTMLFormElement>): unknown =>
+    event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit();
+
+  return (
+    <section className="card form run-panel" aria-label={t('run')}>
+      <form className="stack" onSubmit={start} onKeyDown={startOnCtrlEnter}>
+        <div className="side-by-side">
+          <label>
+            {t('runScript')}
+            <select value={script.name} onChange={({ target }) => setChosen({ name: target.value, query })}>
+              {manifest.scripts.map(({ name }) => (
+                <option key={name} value={name}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label>
+            {t('runRevision')}
+            <select
+              value={runsDraft ? 'draft' : 'published'}
+              onChange={({ target }) => setWantsPublished(target.value === 'published')}
+            >
+              {hasDraft && <option value="draft">{t('stateDraft')}</option>}
+              {!skill.isDraft && <option value="published">{t('statePublished')}</option>}
+            </select>
+          </label>
+        </div>
+        {script.description && <p className="muted">{script.description}</p>}
+        {script.params.map((param) => (
+          <ParamInput
+            key={keyOf(param.name)}
+            param={param}
+            value={typed.get(keyOf(param.name)) ?? ''}
+            onChange={(value) => setTyped(new Map(typed).set(keyOf(param.name), value))}
+          />
+        ))}
+        <div className="actions">
+          <button type="submit" className="primary" aria-disabled={isRunning}>
+            {t(runsDraft && isUnsaved ? 'saveAndRun' : 'run')}
+          </button>
+          <button type="button" disabled={!isRunning} onClick={run.stop}>
+            {t('stop')}
+          </button>
+          <span className="muted" role="status">
+            {describe(run.last)}
+          </span>
+        </div>
+      </form>
+      <ConsoleLines lines={run.lines} />
+      {run.last?.state === 'finished' && <ResultView value={run.last.value} />}
+      {run.last?.state === 'failed' && (
+        <LinkedError
+          text={run.last.error}
+          paths={files.map(({ path }) => path)}
+          hrefFor={(file, line) => placeHref(skill, run.last?.revisionId, { file, line })}
+        />
+      )}
+    </section>
+  );
+}
+
+function describe(last: Run['last']): string {
+  if (last?.state === 'finished') return t('runFinished', formatDuration(last.durationMs));
+  return last
+    ? t(({ running: 'outcomeRunning', stopped: 'outcomeStopped', failed: 'outcomeFailed' } as const)[last.state])
+    : '';
+}
+
+/** The editor's lines are another revision's, unless it shows the one that ran. */
+function placeHref(skill: Skill, revision: string | undefined, place: { file: string; line: string }): string {
+  return revision && revision !== editedIdOf(skill)
+    ? skillHref(skill.id, 'files', { revision, ...place })
+    : skillHref(skill.id, 'edit', place);
+}

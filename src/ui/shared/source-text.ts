@@ -1,0 +1,19 @@
+import { excerpt } from '../../core/lines.ts';
+import type { Source } from '../../core/skill/model.ts';
+import { t } from './messages.ts';
+
+const kinds = {
+  userscript: t('kindUserscript'),
+  url: t('kindAddress'),
+  file: t('kindFile'),
+  site: t('kindSite'),
+  user: t('kindUser'),
+};
+
+export const kindOf = ({ kind }: Source): string => kinds[kind];
+
+export const nameOfSource = ({ kind, name }: Source): string => (kind === 'user' ? t('workbench') : excerpt(name, 200));
+
+/** The kind comes first, so that no name can pass for another kind of source. */
+export const describeSource = (source: Source): string =>
+  source.kind === 'user' ? t('workbench') : t('labelled', kindOf(source), nameOfSource(source));

@@ -1,0 +1,29 @@
+import type { FileEntry } from '../../core/skill/model.ts';
+import { call } from '../shared/background.ts';
+
+/** Text where it can be shown and stored again byte for byte. */
+export type Content = string | Blob;
+
+export type ReadEntry = (file: FileEntry) => Promise<Blob>;
+
+const maxTextBytes = 5 * 1024 * 1024;
+
+export async function toContent(blob: Blob): Promise<Content> {
+  if (blob.size > maxTextBytes) return blob;
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await blob.arrayBuffer());
+    return text.includes('\0') ? blob : text;
+  } catch {
+    return blob;
+  }
+}
+
+export const readStored: ReadEntry = async ({ digest }) => (await call('files.read', { digests: [digest] }))[0] as Blob;
+
+export async function readRevisionFiles(id: string): Promise<[path: string, content: Blob][]> {
+  const { files } = await call('revisions.get', { id });
+  const contents = await call('files.read', { digests: files.map(({ digest }) => digest) });
+  return files.map(({ path }, index) => [path, contents[index] as Blob]);
+}
+
+export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');

@@ -1,0 +1,146 @@
+import { type ReactNode, useState } from 'react';
+import { messageOf } from '../../core/errors.ts';
+import { pages } from '../../core/pages.ts';
+import { call } from '../shared/background.ts';
+import { Disclosure } from '../shared/disclosure.tsx';
+import { ErrorNotice } from '../shared/feedback.tsx';
+import { t } from '../shared/messages.ts';
+import { describeSource } from '../shared/source-text.ts';
+import { TitledList } from '../shared/text-list.tsx';
+import { useAction } from '../shared/use-action.ts';
+import type { Candidate, Candidates } from './candidates.ts';
+import { PackageDetails } from './package-details.tsx';
+import { describePowers } from './powers.ts';
+
+const nameOf = ({ preview }: Candidate): string => preview.manifest.name;
+
+/** Shows one skill in full, or several to choose from, and installs them. */
+export function PackageInstall({ readable, problems }: Candidates): ReactNode {
+  // By name, as two skills cannot share one. What replaces a skill must be ticked by hand.
+  const [chosen, setChosen] = useState(() => {
+    const fresh = readable.filter(({ preview }) => readable.length === 1 || !preview.installed);
+    return new Map(fresh.toReversed().map((candidate) => [nameOf(candidate), candidate]));
+  });
+  const [installedIds, setInstalledIds] = useState<string[]>();
+  const { perform, isBusy, error } = useAction();
+
+  function choose(candidate: Candidate, isTicked: boolean): void {
+    const next = new Map(chosen);
+    if (isTicked) next.set(nameOf(candidate), candidate);
+    else next.delete(nameOf(candidate));
+    setChosen(next);
+  }
+
+  async function install(): Promise<void> {
+    const ids: string[] = [];
+    const failures: string[] = [];
+    for (const [name, { found, source, preview }] of chosen) {
+      await call('skills.install', { files: found.files, source, replaces: preview.installed?.skill.source.id }).then(
+        ({ id }) => ids.push(id),
+        (cause: unknown) => failures.push(t('installFailedNamed', name, messageOf(cause))),
+      );
+    }
+    if (failures.length === 0) return setInstalledIds(ids);
+    throw new Error([...(ids.length > 0 ? [t('installedSome', String(ids.length))] : []), ...failures].join('\n'));
+  }
+
+  const action = installedIds ? (
+    <div className="notice" role="status">
+      {t('skillInstalled')}
+      <a href={`/${pages.options}#/skills${installedIds.length === 1 ? `/${installedIds[0]}` : ''}`}>
+        {t(installedIds.length === 1 ? 'skillOpen' : 'skillsManage')}
+      </a>
+    </div>
+  ) : (
+    <>
+      <ErrorNotice message={error} />
+      <div className="actions">
+        <button
+          type="button"
+          className="primary"
+          disabled={isBusy || chosen.size === 0}
+          onClick={() => perform(install)}
+        >
+          {t('install')}
+        </button>
+        {readable.length > 1 && (
+          <button
+            type="button"
+            onClick={() => setChosen(new Map(chosen.size > 0 ? [] : readable.map((one) => [nameOf(one), one])))}
+          >
+            {t(chosen.size > 0 ? 'selectNone' : 'selectAll')}
+          </button>
+        )}
+      </div>
+    </>
+  );
+
+  const [first] = readable;
+  if (first && readable.length + problems.length === 1) {
+    const { name, version, description } = first.preview.manifest;
+    return (
+      <>
+        <div>
+          <h1>
+            {name} <span className="muted">{version}</span>
+          </h1>
+          <p>{description}</p>
+          <p className="muted">{describeSource(first.source)}</p>
+        </div>
+        <PackageDetails {...first}>{action}</PackageDetails>
+      </>
+    );
+  }
+
+  return (
+    <>
+      <h1>{t('installChoose')}</h1>
+      {problems.length > 0 && (
+        <section className="notice danger">
+          <TitledList title={t('installUnreadable')} items={problems} />
+        </section>
+      )}
+      {readable.map((candidate) => (
+        <Choice
+          key={candidate.preview.files.map(({ digest }) => digest).join() + candidate.found.folder}
+          candidate={candidate}
+          isTicked={chosen.get(nameOf(candidate)) === candidate}
+          onTick={installedIds || isBusy ? undefined : (isTicked) => choose(candidate, isTicked)}
+        />
+      ))}
+      <div className="stack sticky">{action}</div>
+    </>
+  );
+}
+
+interface ChoiceProps {
+  candidate: Candidate;
+  isTicked: boolean;
+  onTick?(isTicked: boolean): void;
+}
+
+function Choice({ candidate, isTicked, onTick }: ChoiceProps): ReactNode {
+  const { manifest, installed, warnings } = candidate.preview;
+  const hasWarnings = warnings.length + candidate.found.warnings.length > 0;
+  return (
+    <section className="card">
+      <label className="tick">
+        <input
+          type="checkbox"
+          checked={isTicked}
+          disabled={!onTick}
+          onChange={({ target }) => onTick?.(target.checked)}
+        />
+        <strong>{manifest.name}</strong>
+        <span className="muted">{manifest.version}</span>
+        {installed && <span className="badge warning">{t('installedAlready')}</span>}
+        {hasWarnings && <span className="badge warning">{t('installWarnings')}</span>}
+      </label>
+      <p className="clamped">{manifest.description}</p>
+      <TitledList title={t('skillMay')} items={describePowers(manifest)} />
+      <Disclosure summary={t('detailsOf', manifest.name)}>
+        <PackageDetails {...candidate} />
+      </Disclosure>
+    </section>
+  );
+}

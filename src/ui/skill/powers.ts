@@ -1,0 +1,20 @@
+import type { SkillManifest } from '../../core/skill/model.ts';
+import { describeGrants } from '../shared/describe-grant.ts';
+import { t } from '../shared/messages.ts';
+
+/** What a skill may do beyond computing, in plain words. With `before`, only what that revision could not. */
+export function describePowers(manifest: SkillManifest, before?: SkillManifest): string[] {
+  const gained = (listOf: (revision: SkillManifest) => string[]): string[] => {
+    const had = new Set(before ? listOf(before) : []);
+    return [...new Set(listOf(manifest))].filter((item) => !had.has(item));
+  };
+  const libraryHosts = gained(({ scripts }) =>
+    scripts.flatMap(({ requires }) => requires.map(({ url }) => new URL(url).host)),
+  );
+  const secrets = gained(({ config }) => Object.keys(config).filter((key) => config[key]?.secret));
+  return [
+    ...describeGrants(gained(({ scripts }) => scripts.flatMap(({ grants }) => grants))),
+    ...libraryHosts.map((host) => t('skillLoads', host)),
+    ...secrets.map((key) => t('skillReadsSecret', manifest.config[key]?.title || key)),
+  ];
+}

@@ -1,0 +1,160 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
+import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
+import { Extension, useExtension } from './support/extension.ts';
+import { button, link, oneScript } from './support/skills.ts';
+
+const extension = useExtension();
+const entry = `${skillMd('sample', 'scripts: [main.js]', 'config:', '  key: {title: Key, secret: true}', '  on: {type: switch}', '  unit: {type: select, values: [a]}')}
+# Title
+- [x] done, with a [link](https://example.com)
+
+| a | b |
+|---|---|
+| 1 | ${'long'.repeat(40)} |`;
+const script = (word) =>
+  skillScript(
+    'main',
+    `console.warn("${word}"); console.error("e"); throw new Error("${word}")`,
+    '@param text string About it',
+    '@param on boolean',
+  ).code;
+const ids = {};
+
+beforeAll(async () => {
+  const serve = (url, body) => extension.server.serve(url, body, { 'content-type': 'text/plain' });
+  for (const word of ['first', 'second'])
+    ids.skill = await extension.installSkill({ 'SKILL.cat.md': entry, 'scripts/main.js': script(word) });
+  ids.script = await extension.install(
+    userscript('one', 'GM_setValue("a", 1)', '@match http://one.test/*', '@grant GM_setValue'),
+  );
+  await extension.api('skills.remove', { ids: [await extension.installSkill(oneScript('gone', ''))] });
+  await extension.api('sites.offer', {
+    site: 'http://one.test',
+    ids: [ids.skill, await extension.installSkill(oneScript('asks', '', '@grant GM_setClipboard'))],
+  });
+  serve('http://a.test/SKILL.cat.md', entry);
+  serve('http://a.test/scripts/main.js', script('third'));
+  serve(
+    'http://a.test/all.zip',
+    await zipOf({ ...under('a', oneScript('sample', '')), ...under('b', oneScript('b', '(')) }),
+  );
+});
+
+const options = (route, prepare) => async () => {
+  const page = await extension.openOptions(route.replace(/\{(\w+)\}/, (_, name) => ids[name]));
+  await prepare(page);
+  return page;
+};
+const shows = (selector) => (page) => page.locator(selector).first().waitFor();
+const clicks = (selector, then) => async (page) => {
+  await page.locator(selector).first().click();
+  await shows(then)(page);
+};
+const at = (open, selector) => async () => {
+  const page = await open();
+  await shows(selector)(page);
+  return page;
+};
+
+const screens = {
+  userscripts: options('scripts', shows('.row')),
+  'userscript code': options('scripts/{script}', shows('.cm-line')),
+  'userscript settings': options('scripts/{script}/settings', shows('select')),
+  'userscript values': options('scripts/{script}/values', shows('textarea')),
+  'userscript history': options('scripts/{script}/history', shows('.cm-line:visible')),
+  skills: options('skills', clicks('[aria-label="Select all"]', '.bulk button')),
+  'config dialog': options('skills', clicks('text=Configure', 'dialog input')),
+  add: options('skills/add', shows('form')),
+  choice: options('skills/add?url=http://a.test/all.zip', clicks('summary', '.cm-line')),
+  new: options('skills/new', shows('form')),
+  overview: options('skills/{skill}', shows('table')),
+  files: options('skills/{skill}/files', clicks('summary', '.cm-line')),
+  workbench: options('skills/{skill}/edit', clicks('.run-panel [type=submit]', '[role=alert]')),
+  config: options('skills/{skill}/config', shows('form')),
+  access: options('skills/{skill}/access', shows('text=Revoke')),
+  revisions: options('skills/{skill}/revisions', shows('.cm-deletedChunk')),
+  runs: options('runs', clicks('summary', '[role=alert]')),
+  trash: options('trash', shows('.row')),
+  settings: options('settings', shows('text=Revoke')),
+  'skill install': at(() => extension.open('http://a.test/SKILL.cat.md'), '.cm-deletedChunk'),
+  'userscript install': at(
+    () => extension.open(extension.serveUserscript(userscript('two', '', '@grant GM_cookie'))),
+    '.cm-line',
+  ),
+  popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
+  prompt: at(async () => {
+    await (await extension.open('http://one.test/')).evaluate(() => void CAT.agent.skills.call('asks', 'main'));
+    return extension.prompt();
+  }, '.primary:enabled'),
+};
+
+test.each(Object.entries(screens))(
+  '%s has no serious axe finding, light and dark, and fits 400 px',
+  async (name, open) => {
+    const page = await open();
+    await page.evaluate(axe.source);
+    for (const [colorScheme, width] of [
+      ['light', 1280],
+      ['dark', 400],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(
+        serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id} ${html} ${failureSummary}`)),
+      ).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${colorScheme} ${name}.png`) });
+    }
+    await extension.closePages();
+  },
+);
+
+test('a skill can be made, run and published by keyboard alone', async () => {
+  const page = await extension.openOptions('scripts');
+  const reach = async (target) => {
+    await target.waitFor();
+    for (let presses = 0; presses < 60; presses++) {
+      if (await target.evaluate((element) => element === document.activeElement)) return;
+      await page.keyboard.press('Tab');
+    }
+    throw new Error(`Tab never reaches ${target}.`);
+  };
+  for (const target of [link(page, 'Skills'), link(page, 'New skill'), button(page, 'Create')]) {
+    await reach(target);
+    await page.keyboard.press('Enter');
+  }
+  await reach(page.getByLabel('name (required)'));
+  await page.keyboard.type('Ada');
+  await page.keyboard.press('Control+Enter');
+  await page.getByText('Hello, Ada!').waitFor();
+  await reach(button(page, 'Publish'));
+  await page.keyboard.press('Space');
+  await page.getByText('This is the published revision.').waitFor();
+  expect(await extension.api('skills.list')).toContainEqual(
+    expect.objectContaining({ name: 'my-skill', isDraft: false }),
+  );
+});
+
+test('the pages speak Simplified Chinese where the browser picks that catalogue', async () => {
+  // A browser without its own Chinese language pack cannot be switched to it, so English is taken away instead.
+  const extensionDir = writeFolder({});
+  cpSync('dist/extension', extensionDir, { recursive: true });
+  rmSync(join(extensionDir, '_locales/en'), { recursive: true });
+  cpSync(join(extensionDir, '_locales/zh_CN'), join(extensionDir, '_locales/en'), { recursive: true });
+  const chinese = new Extension();
+  await chinese.start({ extensionDir });
+  onTestFinished(() => chinese.stop());
+
+  const page = await chinese.openOptions(`skills/${await chinese.installSkill(oneScript('sample', 'return 1'))}/edit`);
+  await button(page, '运行').click();
+  await page.getByText(/^已完成，用时 [\d.]+ ?(毫秒|秒)$/).waitFor();
+  expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN');
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, 'light chinese.png') });
+});
