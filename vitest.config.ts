@@ -9,8 +9,8 @@ export default defineConfig({
           name: 'browser',
           include: ['tests/browser/**/*.test.ts'],
           globalSetup: 'tests/browser/support/global-setup.ts',
-          // Tests that spin the processor would starve the browser of another file.
-          fileParallelism: false,
+          // Each file has a browser of its own, and some spin the processor.
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
           testTimeout: 60_000,
           hookTimeout: 60_000,

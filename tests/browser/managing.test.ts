@@ -284,7 +284,7 @@ test('the trash gives a script back with its values, or erases it for good', asy
 
   await extension.api('userscripts.remove', { ids: [id] });
   page.on('dialog', (dialog) => dialog.accept());
-  await button(page, 'Delete binned for good').click();
+  await button(page, 'Delete for good: binned').click();
   await page.getByText('The trash is empty').waitFor();
   expect([await extension.readTable('values'), await extension.readTable('userscriptVersions')]).toEqual([[], []]);
 });

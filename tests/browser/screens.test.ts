@@ -64,7 +64,7 @@ const screens = {
   userscripts: options('scripts', shows('.row')),
   'userscript code': options('scripts/{script}', shows('.cm-line')),
   'userscript settings': options('scripts/{script}/settings', shows('select')),
-  'userscript values': options('scripts/{script}/values', shows('textarea')),
+  'userscript values': options('scripts/{script}/values', shows('text=Add value')),
   'userscript history': options('scripts/{script}/history', shows('.cm-line:visible')),
   skills: options('skills', clicks('[aria-label="Select all"]', '.bulk button')),
   'config dialog': options('skills', clicks('text=Configure', 'dialog input')),

@@ -193,7 +193,7 @@ test('the config form has the four types, and approvals outlast the user’s edi
   );
   expect(await page.getByLabel('Key (required)').getAttribute('type')).toBe('password');
   expect(await page.getByLabel('Days').getAttribute('placeholder')).toBe('Default: 3');
-  await page.getByLabel('Key').fill('hush');
+  await page.getByLabel('Key (required)').fill('hush');
   await page.getByLabel('Unit').selectOption('F');
   await page.getByRole('switch', { name: 'Loud' }).check();
   await button(page, 'Save').click();

@@ -12,7 +12,7 @@ const highlighting = HighlightStyle.define([
   { tag: [tags.heading, tags.strong], fontWeight: 'bold' },
   { tag: [tags.definition(tags.propertyName), tags.monospace, tags.link], color: 'var(--accent)' },
   { tag: tags.comment, color: 'var(--muted)' },
-  { tag: [tags.keyword, tags.operatorKeyword], color: 'light-dark(#7c3aed, #c4a7ff)' },
+  { tag: [tags.keyword, tags.operatorKeyword], color: 'light-dark(#6d28d9, #c4a7ff)' },
   { tag: [tags.string, tags.regexp], color: 'var(--accent)' },
   { tag: [tags.number, tags.bool, tags.null], color: 'var(--warning)' },
   { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], color: 'light-dark(#1d4ed8, #8ab4ff)' },
@@ -44,6 +44,7 @@ const theme = EditorView.theme({
   '.cm-collapsedLines': { background: 'var(--page) !important', color: 'var(--muted) !important' },
   '.cm-collapsedLines::before, .cm-collapsedLines::after': { display: 'none' },
   '.cm-changedLine': { background: `${tint('accent', 14)} !important` },
+  '.cm-deletedText': { background: 'none !important', textDecoration: 'line-through' },
   '.cm-deletedChunk': { background: `${tint('danger', 14)} !important` },
 });
 

@@ -1,14 +1,16 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { RunSummary } from '../../../core/run.ts';
 import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { describeSource } from '../../shared/source-text.ts';
-import { useQuery } from '../../shared/use-query.ts';
+import { refreshQueries, useQuery } from '../../shared/use-query.ts';
 import { EmptyState, fitsSearch, SearchBox } from '../parts/list-parts.tsx';
 import { PagedList } from '../parts/paged-list.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { describeOutcome, RunRow } from './run-row.tsx';
+
+const recheckMs = 2000;
 
 const readRuns = (): Promise<RunSummary[]> => call('runs.list', undefined);
 
@@ -16,6 +18,13 @@ export function RunsScreen(): ReactNode {
   const query = useQuery(readRuns, 'runs');
   const [search, setSearch] = useState('');
   const { perform, view: toast } = useToast();
+
+  // A service worker that is stopped cannot say that its runs have ended.
+  const hasRunning = query.state === 'ready' && query.data.some(({ outcome }) => outcome === 'running');
+  useEffect(() => {
+    const timer = hasRunning ? setInterval(() => refreshQueries('runs'), recheckMs) : undefined;
+    return () => clearInterval(timer);
+  }, [hasRunning]);
 
   function list(runs: RunSummary[]): ReactNode {
     if (runs.length === 0) return <EmptyState title={t('runsEmptyTitle')} text={t('runsEmptyText')} />;
