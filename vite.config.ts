@@ -2,12 +2,13 @@ import { crx } from '@crxjs/vite-plugin';
 import { defineConfig } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
 import { bundleAsText } from './tooling/bundle-as-text.ts';
+import { copyLibraries } from './tooling/copy-libraries.ts';
 
 const target = `chrome${manifest.minimum_chrome_version}`;
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [bundleAsText(target), crx({ manifest })],
+  plugins: [bundleAsText(target), copyLibraries(), crx({ manifest })],
   build: {
     outDir: 'dist/extension',
     target,

@@ -8,5 +8,6 @@ const modifiedAtMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeM
 // npm writes this file last, so an interrupted install counts as missing.
 if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
   console.error('Installing dependencies…');
-  execSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', { stdio: ['ignore', 2, 2] });
+  // No dependency needs its install script, and an optional one of pdf.js would compile native code.
+  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { stdio: ['ignore', 2, 2] });
 }

@@ -20,7 +20,9 @@ interface SkillmonkeyError extends Error {
     | "network"
     | "limit_exceeded"
     | "unsendable"
+    | "unsupported"
     | "script_error"
+    | "page_error"
     | "timeout"
     | "cancelled"
     | "crashed"
@@ -99,6 +101,158 @@ declare const CAT: {
       remove(name: string): Promise<boolean>;
       /** Run a script of a skill in the sandbox. */
       call(skillName: string, scriptName: string, params?: Record<string, unknown>): Promise<unknown>;
+    };
+    /** Needs `@grant CAT.agent.dom`. */
+    dom: {
+      /** List the tabs that are within reach. */
+      listTabs(): Promise<Array<{
+        tabId: number;
+        url: string;
+        title: string;
+        active: boolean;
+        windowId: number;
+        discarded: boolean;
+      }>>;
+      /** Load an address in a tab, or without a tabId in a new one. */
+      navigate(url: string, options?: {
+        tabId?: number | null;
+        waitUntil?: boolean | null;
+        timeout?: number | null;
+      }): Promise<{
+        tabId: number;
+        url: string;
+        title: string;
+      }>;
+      /** The HTML of a page or an element. */
+      readPage(options?: {
+        tabId?: number | null;
+        selector?: string | null;
+        maxLength?: number | null;
+        removeTags?: Array<string> | null;
+      }): Promise<{
+        title: string;
+        url: string;
+        html: string;
+        truncated?: boolean;
+        totalLength?: number;
+      }>;
+      /** A JPEG of what is in view, of an element or of the full page. `saveTo` is a path in the workspace. */
+      screenshot(options?: {
+        tabId?: number | null;
+        selector?: string | null;
+        quality?: number | null;
+        fullPage?: boolean | null;
+        saveTo?: string | null;
+      }): Promise<{
+        dataUrl: string;
+        path?: string;
+        size?: number;
+      }>;
+      /** Click an element, and report what followed within half a second. */
+      click(selector: string, options?: {
+        tabId?: number | null;
+        trusted?: boolean | null;
+      }): Promise<{
+        success: true;
+        navigated: boolean;
+        url: string;
+        newTab?: {
+          tabId: number;
+          url: string;
+        };
+      }>;
+      /** Replace the value of a field. */
+      fill(selector: string, value: string | number | boolean, options?: {
+        tabId?: number | null;
+        trusted?: boolean | null;
+      }): Promise<{
+        success: true;
+        url: string;
+      }>;
+      /** Scroll a page or an element. */
+      scroll(direction: "up" | "down" | "top" | "bottom", options?: {
+        tabId?: number | null;
+        selector?: string | null;
+      }): Promise<{
+        scrollTop: number;
+        scrollHeight: number;
+        clientHeight: number;
+        atBottom: boolean;
+      }>;
+      /** Wait until an element is there, also across page loads. */
+      waitFor(selector: string, options?: {
+        tabId?: number | null;
+        timeout?: number | null;
+      }): Promise<{
+        found: boolean;
+        element?: {
+          selector: string;
+          tag: string;
+          text: string;
+          role?: string;
+          type?: string;
+          visible: boolean;
+        };
+      }>;
+      /** Run the body of an async function in the page’s world. The result comes back as through JSON. */
+      executeScript(code: string, options?: {
+        tabId?: number | null;
+      }): Promise<unknown>;
+      /** Accept a tab’s dialogs, and note them and the elements that are added. */
+      startMonitor(tabId?: number | null): Promise<void>;
+      /** Whether the monitor has noted anything. */
+      peekMonitor(tabId?: number | null): Promise<{
+        hasChanges: boolean;
+        dialogCount: number;
+        nodeCount: number;
+      }>;
+      /** End the monitor, and get what it noted. */
+      stopMonitor(tabId?: number | null): Promise<{
+        dialogs: Array<{
+          type: string;
+          message: string;
+        }>;
+        addedNodes: Array<{
+          tag: string;
+          id?: string;
+          class?: string;
+          role?: string;
+          text: string;
+        }>;
+      }>;
+    };
+    /** Needs `@grant CAT.agent.opfs`. */
+    opfs: {
+      /** Write a file, and the folders that it needs. A base64 data: address is decoded. */
+      write(path: string, content: string | Blob | unknown | unknown): Promise<{
+        path: string;
+        size: number;
+      }>;
+      /** Read a file: as text in `content`, or with "blob" in `data`. */
+      read(path: string, format?: "text" | "blob" | "bloburl"): Promise<{
+        path: string;
+        content?: string;
+        data?: Blob;
+        size: number;
+        mimeType?: string;
+      }>;
+      /** List a folder by name. */
+      list(path?: string): Promise<Array<{
+        name: string;
+        type: "file" | "directory";
+        size?: number;
+      }>>;
+      /** Delete a file, or a folder with all that is in it. */
+      delete(path: string): Promise<{
+        success: true;
+      }>;
+      /** Read a file that the user has uploaded, by its name. */
+      readAttachment(id: string): Promise<{
+        data: Blob;
+        size: number;
+        mimeType: string;
+        id: string;
+      }>;
     };
   };
 };

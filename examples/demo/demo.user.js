@@ -1,8 +1,8 @@
 // ==UserScript==
 // @name        Skillmonkey demo
 // @namespace   skillmonkey
-// @version     1.0
-// @description Installs a skill, calls it, and has a busy loop stopped.
+// @version     1.1
+// @description Installs a skill, calls it, has a busy loop stopped, and reads a table.
 // @match       http://127.0.0.1/skillmonkey-demo/
 // @grant       CAT.agent.skills
 // ==/UserScript==
@@ -75,6 +75,12 @@ await step(
   'Call count_words again',
   () => skills.call('text-tools', 'count_words', { text: 'Still here' }),
   ({ words }) => words === 2,
+);
+
+await step(
+  'Call the built-in skill page-tables on this page, which asks for approval',
+  async () => (await skills.call('page-tables', 'read_tables')).content,
+  (csv) => String(csv).startsWith('Fruit,Price'),
 );
 
 steps.ariaBusy = 'false';

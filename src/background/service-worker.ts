@@ -3,14 +3,14 @@ import { relayNotificationEvent } from './features/browser/notifications.ts';
 import { runFromContextMenu } from './features/documents/context-menu.ts';
 import { createPageDispatch } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
-import { createServices } from './host/services.ts';
+import { createServices, type Services } from './host/services.ts';
 import { createSiteGate } from './host/site-gate.ts';
 import { drainJournal } from './routes/journal.ts';
 import { onAlarm, setUp } from './routes/lifecycle.ts';
 import { servePage } from './routes/page-port.ts';
 import { serveUserscripts } from './routes/userscript-port.ts';
 
-const services = createServices(listenToUserscripts);
+const services: Services = createServices((...call) => scriptGate(...call), listenToUserscripts);
 const scriptGate = createScriptGate(services);
 const pageGates = { user: createPageDispatch(services), site: createSiteGate(services) };
 const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);

@@ -3,6 +3,13 @@ import userscript from '../../examples/demo/demo.user.js?raw';
 import pageHtml from '../../examples/demo/index.html?raw';
 import { serveFiles } from './serve-files.ts';
 
+export const demoName = 'Skillmonkey demo';
+
+/** The built-in skill that the demo calls. */
+export const tableSkill = Object.entries(
+  import.meta.glob<string>('../../skills/page-tables/**', { query: '?raw', import: 'default', eager: true }),
+).map(([path, text]) => ({ path: path.replace('../../skills/page-tables/', ''), content: new Blob([text]) }));
+
 export interface Demo {
   pageUrl: string;
   userscriptUrl: string;

@@ -1,9 +1,9 @@
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { BrowserContext } from 'playwright-core';
-import type { Question } from '../core/approval.ts';
+import { uploadsFolder } from '../core/api/workspace-apis.ts';
+import type { Answer, Question } from '../core/approval.ts';
 import { HostError, messageOf } from '../core/errors.ts';
 import type { LogLine } from '../core/log.ts';
-import { pages } from '../core/pages.ts';
 import { resolveConfig } from '../core/skill/config-values.ts';
 import { openPackages } from '../core/skill/find-packages.ts';
 import { configValueSchema, type FoundPackage } from '../core/skill/model.ts';
@@ -11,17 +11,17 @@ import { readPackageFiles } from '../core/skill/package-files.ts';
 import { parsePackage } from '../core/skill/parse-package.ts';
 import { namedSource } from '../core/skill/source.ts';
 import * as z from '../core/zod.ts';
-import { connectThrough } from './browser/extension-client.ts';
+import { connect } from './browser/extension-client.ts';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
 import { extensionDir, launch } from './browser/launch.ts';
+import { answerPrompts } from './browser/prompts.ts';
 import { listFiles } from './list-files.ts';
 import { printable } from './printable.ts';
-
-type Client = Awaited<ReturnType<typeof connectThrough>>;
 
 interface RunOptions {
   params?: string;
   config?: string;
+  upload?: string[];
   allow?: boolean;
 }
 
@@ -32,6 +32,12 @@ export async function run(path: string, scriptName: string, options: RunOptions)
   const params = readObject('--params', options.params, z.unknown());
   const changes = readObject('--config', options.config, configValueSchema);
   const { files, warnings: found } = await openOne(path);
+  const uploads = await Promise.all(
+    (options.upload ?? []).map(async (file) => ({
+      path: `${uploadsFolder}/${basename(file)}`,
+      content: new Blob([await readFile(file)]),
+    })),
+  );
 
   // What can be refused without a browser is refused before one starts.
   const { manifest, warnings } = parsePackage({ files: await readPackageFiles(files) });
@@ -47,11 +53,11 @@ export async function run(path: string, scriptName: string, options: RunOptions)
     args: [],
   });
   try {
-    const page = await context.newPage();
-    await page.goto(`chrome-extension://${extensionId}/manifest.json`);
-    const call = await connectThrough(page);
-    answerPrompts(context, `chrome-extension://${extensionId}/${pages.approval}`, call, options.allow === true);
+    const client = await connect(context, extensionId);
+    const { call } = client;
+    answerPrompts(context, client, (question) => decide(question, options.allow === true));
 
+    for (const upload of uploads) await call('opfs.write', upload);
     const installed = await call('skills.install', { files, source: namedSource('file', basename(path)) });
     await call('skills.setConfig', { id: installed.id, changes });
     const onProgress = (line: unknown): void => report((line as LogLine).text);
@@ -86,27 +92,15 @@ function readObject<Value>(flag: string, json = '{}', value: z.ZodType<Value>): 
   }
 }
 
-/** The gate asks as it always does. Only the answer comes from the command line. */
-function answerPrompts(context: BrowserContext, promptUrl: string, call: Client, allows: boolean): void {
-  async function answer(id: string): Promise<void> {
-    const question = await call('prompts.get', { id });
-    if (!question) return;
-    const need = describe(question);
-    report(allows ? `Allowed by --allow: ${need}.` : `Refused, as it needs approval: ${need}. Add --allow to give it.`);
-    await call('prompts.answer', { id, answer: allows ? 'always' : 'deny' });
-  }
-
-  context.on('page', (page) => {
-    page
-      .waitForURL((url) => url.href.startsWith(promptUrl), { waitUntil: 'commit', timeout: 0 })
-      .then(() => answer(new URL(page.url()).searchParams.get('id') ?? ''))
-      // Other pages close without ever having been a prompt.
-      .catch(() => {});
-  });
+function decide(question: Question, allows: boolean): Answer {
+  const need = describe(question);
+  report(allows ? `Allowed by --allow: ${need}.` : `Refused, as it needs approval: ${need}. Add --allow to give it.`);
+  return allows ? 'always' : 'deny';
 }
 
 function describe(question: Question): string {
   if ('host' in question) return `requests to ${question.host}`;
   if (question.kind !== 'run') return `to ${question.kind} the skill "${question.skill}"`;
-  return [...question.grants, ...(question.usesSecrets ? ['its secret config'] : [])].join(', ');
+  const hosts = question.hosts.map((host) => `requests to ${host}`);
+  return [...question.grants, ...(question.usesSecrets ? ['its secret config'] : []), ...hosts].join(', ');
 }

@@ -28,6 +28,7 @@ program
   .argument('<script>', 'the @name or file name of the script')
   .option('--params <json>', 'the parameters, as a JSON object')
   .option('--config <json>', 'the config values, as a JSON object')
+  .option('--upload <file...>', 'files to put among the uploads, where their names are their attachment ids')
   .option('--allow', 'approve whatever the script asks for')
   .action(async (path, script, options) => (await import('./run.ts')).run(path, script, options));
 

@@ -1,8 +1,11 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { shippedSource } from '../core/skill/source.ts';
+import { connect } from './browser/extension-client.ts';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
 import { allowUserScripts, extensionDir, installUserscript, launch, loopbackOnly } from './browser/launch.ts';
-import { readResults, serveDemo } from './demo.ts';
+import { answerPrompts } from './browser/prompts.ts';
+import { demoName, readResults, serveDemo, tableSkill } from './demo.ts';
 
 export async function start(options: { headless?: boolean; profile?: string }): Promise<void> {
   const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -23,10 +26,20 @@ export async function start(options: { headless?: boolean; profile?: string }): 
     try {
       await allowUserScripts(context, extensionId);
       await installUserscript(context, demo.userscriptUrl);
+      const client = await connect(context, extensionId);
+      // In a profile that has been used, it may be the user's own by now.
+      const isThere = (await client.call('skills.list', undefined)).some(({ name }) => name === 'page-tables');
+      if (!isThere) await client.call('skills.install', { files: tableSkill, source: shippedSource });
+      const stopAnswering = answerPrompts(context, client, ({ caller }) =>
+        caller.name === demoName ? 'once' : 'deny',
+      );
       const page = context.pages()[0] ?? (await context.newPage());
+      await page.bringToFront();
       await page.goto(demo.pageUrl);
 
       const results = await readResults(page);
+      stopAnswering();
+      await client.close();
       for (const { isRight, step, outcome } of results)
         console.log(`${isRight ? 'ok    ' : 'FAILED'} ${step}: ${outcome}`);
       if (results.some(({ isRight }) => !isRight)) process.exitCode = 1;

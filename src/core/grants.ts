@@ -5,37 +5,60 @@ export const skillsGrant = 'CAT.agent.skills';
 export const valueReadGrants = ['GM_getValue', 'GM_getValues', 'GM_listValues', 'GM_addValueChangeListener'] as const;
 export const valueWriteGrants = ['GM_setValue', 'GM_setValues', 'GM_deleteValue', 'GM_deleteValues'] as const;
 
-/** Every grant that stands for something in a userscript. */
-export const userscriptGrants = [
-  ...valueReadGrants,
-  ...valueWriteGrants,
-  'GM_removeValueChangeListener',
+const valueGrants = [...valueReadGrants, ...valueWriteGrants, 'GM_removeValueChangeListener'] as const;
+
+/** The grants of ScriptCat that Skillmonkey lacks. Scripts get them as functions that fail. */
+const missingGrants = ['CAT.agent.task', 'CAT.agent.model', 'CAT.agent.conversation'] as const;
+
+/** Every grant that stands for something in a SkillScript. */
+const skillGrants = [
+  ...valueGrants,
+  'GM_xmlhttpRequest',
+  'GM_openInTab',
+  'GM_notification',
+  'GM_setClipboard',
+  'GM_log',
+  skillsGrant,
+  'CAT.agent.dom',
+  'CAT.agent.opfs',
+  ...missingGrants,
+] as const;
+
+/** And in a userscript. */
+const userscriptGrants = [
+  ...skillGrants,
   'GM_addStyle',
   'GM_addElement',
   'GM_registerMenuCommand',
   'GM_unregisterMenuCommand',
-  'GM_xmlhttpRequest',
   'GM_download',
-  'GM_openInTab',
-  'GM_notification',
-  'GM_setClipboard',
   'GM_getResourceText',
   'GM_getResourceURL',
   'GM_cookie',
   'GM_getTab',
   'GM_saveTab',
   'GM_getTabs',
-  'GM_log',
   'window.close',
   'window.focus',
   'window.onurlchange',
-  skillsGrant,
 ] as const;
 
 export type Grant = (typeof userscriptGrants)[number];
 
 export function isUserscriptGrant(grant: string): grant is Grant {
   return userscriptGrants.includes(grant as Grant);
+}
+
+export const isSkillGrant = (grant: string): boolean => skillGrants.includes(grant as never);
+export const isValueGrant = (grant: string): boolean => valueGrants.includes(grant as never);
+export const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
+
+/** Why a grant will not work, if it will not. */
+export function findGrantWarning(grant: string, isKnown: (grant: string) => boolean): string | undefined {
+  if (isMissingGrant(grant)) return `Skillmonkey does not have ${grant}, so calls to it will fail.`;
+  if (isKnown(grant)) return undefined;
+  const reason = isUserscriptGrant(grant) ? 'only userscripts have' : 'Skillmonkey does not have';
+  return `"@grant ${grant}" has no effect: ${reason} this API.`;
 }
 
 const irregularSpellings = new Map([

@@ -20,6 +20,10 @@ export const limits = {
   maxTimeoutSeconds: 3600,
   workers: 32,
   waitingCalls: 10_000,
+  nestedCalls: 8,
+  /** A run's further calls to the gate wait in its Worker. */
+  openCallsPerRun: 64,
+  pauseSecondsPerRun: 300,
   logLinesPerRun: 500,
   logLineLength: 8 * KiB,
   loggedRuns: 1000,

@@ -11,4 +11,5 @@ export const pages = {
 /** The BroadcastChannel on which pages hear of changes. Unlike a port, it outlives the service worker. */
 export const changesChannel = 'changes';
 
-export type Topic = 'userscripts' | 'skills' | 'prompts' | 'approvals' | 'runs' | 'values' | 'trash' | 'settings';
+export type Topic =
+  'userscripts' | 'skills' | 'prompts' | 'approvals' | 'runs' | 'workspace' | 'values' | 'trash' | 'settings';

@@ -11,7 +11,8 @@ export async function toJsonText(
   const binaries: Promise<unknown>[] = [];
 
   function convert(value: unknown): unknown {
-    if (typeof value === 'bigint' || value instanceof RegExp) return String(value);
+    if (typeof value === 'bigint' || value instanceof RegExp || (typeof value === 'number' && !Number.isFinite(value)))
+      return String(value);
     if (typeof value !== 'object' || value === null || value instanceof Date) return value;
     const blob = asBlob(value);
     if (blob) {

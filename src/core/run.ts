@@ -6,6 +6,8 @@ import * as z from './zod.ts';
 export const runSummarySchema = z.object({
   id: z.string(),
   caller: sourceSchema,
+  /** The skill whose run made the call. */
+  through: z.string().optional(),
   skillId: z.string(),
   skillName: z.string(),
   scriptName: z.string(),

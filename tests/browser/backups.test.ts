@@ -122,6 +122,12 @@ test('an export restores into a new profile whole, and carries no token, approva
   });
   await Promise.all([skills.call('kept', 'main'), extension.answer('Always allow')]);
 
+  const [{ id }] = await extension.api('skills.list');
+  await extension.api('skills.writeValues', { id, changes: [['count', '3']] });
+  const files = [{ path: 'SKILL.md', content: skillMd('kept', 'version: 3') }];
+  await extension.api('skills.saveDraft', { id, files });
+  await extension.api('skills.saveDraft', { files: [{ path: 'SKILL.md', content: skillMd('unpublished') }] });
+
   const plain = await JSZip.loadAsync(await exportBackup(false));
   const allText = (await Promise.all(Object.values(plain.files).map((file) => file.async('string')))).join();
   const tokens = (await extension.readTable('userscripts')).map(({ token }) => token);
@@ -130,7 +136,7 @@ test('an export restores into a new profile whole, and carries no token, approva
   const fresh = new Extension();
   await fresh.start();
   try {
-    expect(await confirmImport(await choose(fresh, await exportBackup(true)))).toBe('Imported 4 of 4.');
+    expect(await confirmImport(await choose(fresh, await exportBackup(true)))).toBe('Imported 5 of 5.');
     const contents = async (target) => ({
       scripts: await Promise.all(
         (await listScripts(target)).map(async ({ id, versionId: _, ...script }) => ({
@@ -143,6 +149,7 @@ test('an export restores into a new profile whole, and carries no token, approva
         ...skill,
         source: source.name,
       })),
+      stored: await target.api('values.list', (await target.api('skills.list'))[0]),
       revisions: await target.readTable('revisions'),
       preferences: await target.api('preferences.get'),
     });

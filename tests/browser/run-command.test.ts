@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { under, writeFolder } from '../fixtures/folders.ts';
 import { skillMd } from '../fixtures/sources.ts';
@@ -37,4 +38,13 @@ test.each([
   ['several skills', { ...under('a', oneScript('a', '')), ...under('b', oneScript('b', '')) }, [], /several skills/],
 ])('%s is named on stderr, and the exit is not 0', async (_, files, args, message) => {
   expect(await run(files, ...args)).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test('a built-in skill reads an uploaded file, with no network', async () => {
+  const file = join(writeFolder({ 'a.csv': 'x;y\n1;2' }), 'a.csv');
+  const args = ['skills/read-files', 'read_csv', '--params', '{"attachmentId": "a.csv"}', '--allow', '--upload', file];
+  expect(JSON.parse((await skillmonkey(['run', ...args])).stdout).rows).toEqual([
+    ['x', 'y'],
+    ['1', '2'],
+  ]);
 });

@@ -34,8 +34,9 @@ beforeAll(async () => {
   await extension.api('skills.remove', { ids: [await extension.installSkill(oneScript('gone', ''))] });
   await extension.api('sites.offer', {
     site: 'http://one.test',
-    ids: [ids.skill, await extension.installSkill(oneScript('asks', '', '@grant GM_setClipboard'))],
+    ids: [ids.skill, await extension.installSkill(oneScript('asks', '', '@grant CAT.agent.dom', '@connect api.test'))],
   });
+  await extension.api('opfs.write', { path: 'uploads/report.txt', content: 'text' });
   serve('http://a.test/SKILL.cat.md', entry);
   serve('http://a.test/scripts/main.js', script('third'));
   serve(
@@ -78,6 +79,7 @@ const screens = {
   access: options('skills/{skill}/access', shows('text=Revoke')),
   revisions: options('skills/{skill}/revisions', shows('.cm-deletedChunk')),
   runs: options('runs', clicks('summary', '[role=alert]')),
+  workspace: options('workspace?path=uploads', shows('.row')),
   trash: options('trash', shows('.row')),
   settings: options('settings', shows('text=Revoke')),
   'skill install': at(() => extension.open('http://a.test/SKILL.cat.md'), '.cm-deletedChunk'),

@@ -69,7 +69,7 @@ test('what needs approval asks, naming the site, and calls go on after a restart
   await expect.poll(() => call(page, 'double', 'main', { n: 1 })).toEqual([2, new Date(0)]);
 });
 
-test('revoking acts on open pages, and with the last offer the API goes', async () => {
+test('revoking acts on open pages, and the API goes and comes back with the last offered skill', async () => {
   const page = await extension.open('http://shop.test/');
   const options = await extension.openOptions(`skills/${ids.double}/access`);
   const revoke = options.getByRole('button', { name: 'Revoke: Site: http://shop.test' });
@@ -79,4 +79,6 @@ test('revoking acts on open pages, and with the last offer the API goes', async 
 
   await extension.api('skills.remove', { ids: [ids.granted] });
   await expect.poll(() => apiOf('http://shop.test/')).toBe('none');
+  await extension.api('trash.restore', { ids: [ids.granted] });
+  await expect.poll(() => apiOf('http://shop.test/')).toEqual(['list', 'call']);
 });

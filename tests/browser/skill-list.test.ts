@@ -30,6 +30,14 @@ test.each([
   await names().toEqual(expected);
 });
 
+test('Back returns to the same search', async () => {
+  await search('weather');
+  await link(page, 'packing').click();
+  await page.getByRole('heading', { name: 'packing', level: 1 }).waitFor();
+  await page.goBack();
+  await names().toEqual(['weather', 'packing']);
+});
+
 test('bulk actions touch only what is found and ticked, and a removal can be undone', async () => {
   await search('weather');
   await names().toHaveLength(2);

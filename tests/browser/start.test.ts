@@ -9,6 +9,7 @@ test('start --headless prints the demo’s real results and exits 0', async () =
     expect.stringMatching(/^ok +Call count_words: \{"words":5\}/),
     expect.stringMatching(/^ok +Call spin.*SkillScript "spin" timed out after 1s/),
     expect.stringMatching(/^ok +Call count_words again: \{"words":2\}/),
+    expect.stringMatching(/^ok +Call the built-in skill page-tables.*"Fruit,Price.*Mango,\\"'=1\+1/),
   ]);
   expect(status).toBe(0);
 });

@@ -1,3 +1,4 @@
+import JSZip from 'jszip';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { png } from '../fixtures/folders.ts';
 import { skillMd, skillScript } from '../fixtures/sources.ts';
@@ -226,4 +227,43 @@ test('a draft cannot take the name of another skill, and a rename counts once it
   await button(page, 'Publish').click();
   await page.getByRole('heading', { name: 'after' }).waitFor();
   expect([await skills.get('before'), await skills.call('after', 'main')]).toEqual([null, 1]);
+});
+
+test('a draft from before an update says so, can be exported, and can be put away', async () => {
+  const page = await open(oneScript('passed', 'return 1'), 'edit');
+  await typeCode(page, skillMd('passed', 'version: 9'));
+  await button(page, 'Save draft').click();
+  const { bytes } = await download(page, button(page, 'Export draft'));
+  expect(await (await JSZip.loadAsync(bytes)).file('passed/SKILL.cat.md').async('string')).toContain('version: 9');
+
+  await extension.installSkill(oneScript('passed', 'return 2'));
+  await page.getByText('publishing them would undo those').waitFor();
+  await button(page, 'Archive the draft').click();
+  await status(page, 'This is the published revision.');
+});
+
+test('Ctrl+Enter in the editor saves and runs the open script, also a new one', async () => {
+  const page = await open(oneScript('follows', 'return "main"'), 'edit');
+  await button(page, 'New file').click();
+  await page.keyboard.press('Enter');
+  await typeCode(page, skillScript('fresh', 'return 0 / 0').code);
+  await page.keyboard.press('ControlOrMeta+Enter');
+  expect(await result(page)).toBe('"NaN"');
+  await status(page, 'Saved as a draft');
+});
+
+test('unsaved work outlasts a Back that the browser does not let the page refuse', async () => {
+  await extension.installSkill(oneScript('kept', ''));
+  const page = await extension.openOptions('skills');
+  await link(page, 'kept').click();
+  await link(page, 'Edit').click();
+  await typeCode(page, 'not lost');
+  page.on('dialog', (dialog) => dialog.dismiss());
+  const session = await extension.context.newCDPSession(page);
+  const { entries } = await session.send('Page.getNavigationHistory');
+  const go = (entry) => session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  await expect.poll(() => go(entries.at(-3)).then(() => page.url())).toMatch(/#\/skills$/);
+  await page.getByRole('searchbox').waitFor();
+  await go(entries.at(-1));
+  await page.getByText('not lost').waitFor();
 });

@@ -1,7 +1,8 @@
 import type { LogLine } from '../../core/log.ts';
 import type { Source } from '../../core/skill/model.ts';
+import type { LoadedSkill } from './skills/catalogue.ts';
 
-/** One script in one document: where its events go. */
+/** One script in one document, or one run: where its events go. */
 export interface Address {
   tabId: number;
   documentId: string;
@@ -10,9 +11,14 @@ export interface Address {
 
 /** Who is calling. Worked out from the connection and the store, never from a message. */
 export interface Caller {
+  /** For a run, the root caller that started it, for whom its approvals are kept. */
   source: Source;
+  /** Set where the calls come from a run. */
+  run?: RunOrigin;
   /** Whether it may send a request to this host without approval. */
   mayConnect(hostname: string): boolean;
+  /** Set where only some skills exist for it. */
+  maySee?(skillId: string): Promise<boolean>;
   /** Aborts when the call is cancelled or the caller is gone, which ends its prompts, downloads and runs. */
   signal: AbortSignal;
   log(line: LogLine): void;
@@ -21,5 +27,19 @@ export interface Caller {
 export interface ScriptCaller extends Caller {
   grants: ReadonlySet<string>;
   address: Address;
+  /** Aborts when the caller is gone, which ends what outlasts a call. */
+  lifetime: AbortSignal;
   pageUrl: string;
+}
+
+export interface RunOrigin {
+  loaded: LoadedSkill;
+  /** Its requests can carry the user's cookies. */
+  hasCookies: boolean;
+  /** How many runs are above it. */
+  depth: number;
+  /** What the user has said to this run and to those above and below it. */
+  answers: { allowed: Set<string>; refusal: AbortController };
+  /** Stops its clock, and those of the runs above it, until the answer has come. */
+  whileAsking<T>(answer: Promise<T>): Promise<T>;
 }

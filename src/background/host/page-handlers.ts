@@ -9,12 +9,14 @@ import { announce } from '../platform/announce.ts';
 import type { Services } from './services.ts';
 import { skillPageHandlers } from './skill-page-handlers.ts';
 import { userscriptPageHandlers } from './userscript-page-handlers.ts';
+import { workspaceHandlers } from './workspace-handlers.ts';
 
 export function createPageDispatch(services: Services): Dispatch<Caller> {
   const { skills, userscripts, prompts, trash, backups } = services;
   return createDispatch<PageApis, Caller>(pageApis, {
     ...userscriptPageHandlers(services),
     ...skillPageHandlers(services),
+    ...workspaceHandlers(services),
 
     'trash.list': async () =>
       (await trash.list()).map(({ id, kind, row, removedAt }) => ({

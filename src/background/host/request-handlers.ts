@@ -1,5 +1,5 @@
 import type { Handlers } from '../../core/api/contract.ts';
-import type { requestApis } from '../../core/api/request-apis.ts';
+import type { fetchApis, requestApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import { saveDownload } from '../features/requests/save-download.ts';
 import { sendRequest } from '../features/requests/send.ts';
@@ -11,8 +11,14 @@ export const requestHandlers = ({
   approvals,
   offscreen,
   documentTools,
-}: Services): Handlers<typeof requestApis, ScriptCall> => ({
+  fetches,
+}: Services): Handlers<typeof requestApis & typeof fetchApis, ScriptCall> => ({
+  'fetch.open': (input, { caller }) => fetches.open(caller, onlyWeb(input)),
+  'fetch.read': ({ handle }, { caller }) => fetches.read(caller, handle),
+  'fetch.close': ({ handle }, { caller }) => fetches.close(caller, handle),
+
   'requests.send': async ({ bodyAs, ...input }, { caller, progress }) => {
+    if (caller.run) onlyWeb(input);
     // The relay turns a Blob into a buffer, as a message cannot hold a large one.
     const { blob } = await sendRequest(approvals, caller, input, bodyAs === 'arraybuffer' ? 'blob' : bodyAs, progress);
     return bodyAs === 'text' || bodyAs === 'stream' ? null : blob;
@@ -34,3 +40,9 @@ export const requestHandlers = ({
     );
   },
 });
+
+/** A userscript may also read a data: address. */
+function onlyWeb<Input extends { url: string }>(input: Input): Input {
+  if (/^https?:$/.test(URL.parse(input.url)?.protocol ?? '')) return input;
+  throw new HostError('validation', 'A skill can send requests only to full http and https addresses.');
+}

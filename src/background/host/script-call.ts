@@ -4,6 +4,7 @@ import type { UserscriptRow } from '../store/database.ts';
 /** What a handler knows of a script's call beside its input. */
 export interface ScriptCall {
   caller: ScriptCaller;
-  script: UserscriptRow;
+  /** Missing for a run. */
+  userscript?: UserscriptRow;
   progress(update: unknown): void;
 }

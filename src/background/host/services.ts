@@ -6,13 +6,17 @@ import { TabData } from '../features/browser/tab-data.ts';
 import { createBadge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
 import { Registry } from '../features/registry/registry.ts';
+import { Fetches } from '../features/requests/fetches.ts';
 import { RunLog } from '../features/runs/run-log.ts';
 import { Runs } from '../features/runs/runs.ts';
 import { Offers } from '../features/sites/offers.ts';
 import { Catalogue } from '../features/skills/catalogue.ts';
 import type { SkillDeps } from '../features/skills/deps.ts';
+import { Debugger } from '../features/tabs/debugger.ts';
+import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
 import { Values } from '../features/userscripts/values.ts';
+import { Workspace } from '../features/workspace/workspace.ts';
 import { announce } from '../platform/announce.ts';
 import { LookupCache } from '../platform/lookup-cache.ts';
 import { connectOffscreen, type DocumentTools } from '../platform/offscreen-clients.ts';
@@ -42,6 +46,10 @@ export interface Services {
   prompts: Prompts;
   openedTabs: OpenedTabs;
   tabData: TabData;
+  tabDebugger: Debugger;
+  monitors: Monitors;
+  workspace: Workspace;
+  fetches: Fetches;
   offscreen: OffscreenDocument;
   documentTools: DocumentTools;
   trash: TrashStore;
@@ -49,7 +57,7 @@ export interface Services {
 }
 
 /** Makes each feature once and hands it what it needs. Nothing here waits, as listeners must be added at once. */
-export function createServices(onUserScriptsAllowed: () => void): Services {
+export function createServices(gate: SkillDeps['gate'], onUserScriptsAllowed: () => void): Services {
   const db = openDatabase();
   const readFile = fileReader(db);
   const skillStore = new SkillStore(db);
@@ -61,7 +69,10 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
   const offscreen = new OffscreenDocument();
   const toolbox = connectOffscreen<ToolboxApis>(offscreen, 'toolbox');
   const prompts = new Prompts();
-  const approvals = new Approvals(approvalStore, prompts);
+  const approvals = new Approvals(approvalStore, prompts, async (skillId) => {
+    await skillStore.update([skillId], () => ({ hasHadHost: true }));
+    catalogue.forgetCache();
+  });
   const offers = new Offers(approvalStore);
   const catalogue = new Catalogue(skillStore);
   const documents = new Documents();
@@ -83,6 +94,8 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
       runs: new Runs(offscreen),
       runLog: new RunLog(new RunStore(db)),
       toolbox,
+      documents,
+      gate,
       changed(): void {
         catalogue.forgetCache();
         approvalStore.forgetCache();
@@ -112,6 +125,10 @@ export function createServices(onUserScriptsAllowed: () => void): Services {
     prompts,
     openedTabs: new OpenedTabs(documents),
     tabData: new TabData(),
+    tabDebugger: new Debugger(),
+    monitors: new Monitors(),
+    workspace: new Workspace(),
+    fetches: new Fetches(approvals),
     offscreen,
     documentTools: connectOffscreen<DocumentApis>(offscreen, 'document'),
     trash: new TrashStore(db),

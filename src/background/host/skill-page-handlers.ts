@@ -31,6 +31,8 @@ export function skillPageHandlers(services: Services): Handlers<typeof skillPage
     'skills.getConfig': ({ id }) => getConfig(deps, id),
     'skills.setConfig': ({ id, changes }) => setConfig(deps, id, changes),
 
+    'skills.writeValues': async ({ id, changes }) => services.values.writeOfSkill((await store.get(id)).id, changes),
+
     'skills.download': ({ url }, { signal }) => downloadPackages(deps, url, signal),
     'skills.preview': ({ files }) => previewPackage(deps, files),
     'skills.install': async (request, user) => {

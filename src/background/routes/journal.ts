@@ -20,9 +20,9 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<
       const write = async (): Promise<unknown> =>
         script &&
         gate('values.write', input, {
-          script,
+          userscript: script,
           progress() {},
-          caller: { ...toCaller(script, { url }, { send() {} }), signal },
+          caller: { ...toCaller(script, { url }, { signal, send() {} }), signal },
         });
       outcomes.push(write().catch(console.error));
     }

@@ -1,16 +1,16 @@
 import { HostError } from '../../core/errors.ts';
+import type { Connection } from '../../core/rpc/session.ts';
 import { mayConnect } from '../../core/userscript/connect.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
 import type { ScriptCaller } from '../features/caller.ts';
 import type { UserscriptRow } from '../store/database.ts';
-import type { Connection } from './serve-port.ts';
 
 /** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
 export function toCaller(
   script: UserscriptRow,
   { url: pageUrl = '', tab, documentId = '' }: chrome.runtime.MessageSender,
-  { send }: Pick<Connection, 'send'>,
+  { signal: lifetime, send }: Connection,
 ): Omit<ScriptCaller, 'signal'> {
   const { id, token, enabled, metadata } = script;
   const { rules, connects } = effective(script);
@@ -24,6 +24,7 @@ export function toCaller(
     address: { tabId: tab?.id ?? -1, documentId, token },
     pageUrl,
     mayConnect: (hostname) => mayConnect(connects, pageUrl, hostname),
+    lifetime,
     log: (line) => send({ type: 'log', line }),
   };
 }

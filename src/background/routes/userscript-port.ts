@@ -25,7 +25,7 @@ export function serveUserscripts(
       if (!script) throw new HostError('not_granted', 'This userscript is not installed.');
       const caller = callers.get(script) ?? toCaller(script, sender, connection);
       callers.set(script, caller);
-      return gate(name, input, { caller: { ...caller, signal }, script, progress });
+      return gate(name, input, { caller: { ...caller, signal }, userscript: script, progress });
     };
   });
 }

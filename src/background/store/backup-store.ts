@@ -1,8 +1,10 @@
 import type { Backup, ImportedSkill } from '../../core/backup/model.ts';
 import { type Bytes, sha256 } from '../../core/digest.ts';
+import type { ValueEntries } from '../../core/userscript/model.ts';
 import type { Database, SkillRevisionRow } from './database.ts';
 import { present } from './rows.ts';
-import { addRevision, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
+import { addRevision, forgetTrust, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
+import { writeValues } from './value-store.ts';
 
 export type Snapshot = Pick<Backup, 'userscripts' | 'skills'> & { files: Map<string, Bytes> };
 
@@ -46,6 +48,7 @@ export class BackupStore {
 
     const versionsOf = Map.groupBy(versions, ({ userscriptId }) => userscriptId);
     const valuesOf = Map.groupBy(values, ({ userscriptId }) => userscriptId);
+    const entriesOf = (id: string): ValueEntries => (valuesOf.get(id) ?? []).map(({ key, json }) => [key, json]);
     const linksOf = Map.groupBy(links, ({ skillId }) => skillId);
     const filesOf = new Map(revisions.map((revision) => [revision.id, revision.files]));
 
@@ -54,7 +57,7 @@ export class BackupStore {
       userscripts: await Promise.all(
         scripts.map(async ({ id, enabled, settings, installUrl, isEdited, installtime, updatetime }) => ({
           ...{ id, enabled, settings, installUrl, isEdited, installtime, updatetime },
-          values: (valuesOf.get(id) ?? []).map(({ key, json }): [string, string] => [key, json]),
+          values: entriesOf(id),
           versions: await Promise.all(
             (versionsOf.get(id) ?? []).map(async ({ code, origin, createdAt, assets }) => ({
               origin,
@@ -80,6 +83,7 @@ export class BackupStore {
           updatetime,
         }) => ({
           ...{ name, source, enabled, values, secrets, revisionId, draftId, deliveredId, installtime, updatetime },
+          stored: entriesOf(id),
           revisions: (linksOf.get(id) ?? []).map(({ state, source, createdAt, revisionId }) => ({
             ...{ state, source, createdAt },
             files: (filesOf.get(revisionId) ?? []).map(({ path, digest }) => ({ path, digest: include(digest) })),
@@ -96,37 +100,44 @@ export class BackupStore {
     current: ImportedRevision,
   ): Promise<void> {
     const db = this.#db;
-    return db.transaction('rw', [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals], async () => {
-      const previous = await db.skills.get({ space: personalSpace, name: current.manifest.name });
-      const { source, enabled, installtime, updatetime } = imported;
-      const keptSecrets = previous?.revisionId === current.id ? previous.secrets : {};
-      const carried = {
-        ...previous,
-        source,
-        values: { ...previous?.values, ...imported.values },
-        secrets: { ...keptSecrets, ...imported.secrets },
-      };
-      const held = (id?: string): string | undefined => revisions.find((revision) => revision.id === id)?.id;
-      const skill = {
-        ...nextSkillRow(carried, current, source),
-        ...{ enabled, installtime, updatetime },
-        isDraft: current.state === 'draft',
-        draftId: held(imported.draftId),
-        deliveredId: held(imported.deliveredId),
-      };
+    return db.transaction(
+      'rw',
+      [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.values, db.valueVersions],
+      async () => {
+        const previous = await db.skills.get({ space: personalSpace, name: current.manifest.name });
+        const { source, enabled, installtime, updatetime } = imported;
+        const keptSecrets = previous?.revisionId === current.id ? previous.secrets : {};
+        const carried = {
+          ...previous,
+          source,
+          values: { ...previous?.values, ...imported.values },
+          secrets: { ...keptSecrets, ...imported.secrets },
+        };
+        const held = (id?: string): string | undefined => revisions.find((revision) => revision.id === id)?.id;
+        const skill = {
+          ...nextSkillRow(carried, current, source),
+          ...{ enabled, installtime, updatetime },
+          // A backup does not say where its values came from.
+          hasHadHost: previous?.hasHadHost || imported.stored.length > 0,
+          isDraft: current.state === 'draft',
+          draftId: (previous?.draftId !== current.id && previous?.draftId) || held(imported.draftId),
+          deliveredId: held(imported.deliveredId),
+        };
 
-      if (previous?.revisionId !== current.id) await db.approvals.where({ skillId: skill.id }).delete();
-      for (const revision of revisions) {
-        await addRevision(db, revision);
-        await db.skillRevisions.put({
-          skillId: skill.id,
-          revisionId: revision.id,
-          state: revision.state,
-          source: revision.source,
-          createdAt: revision.createdAt,
-        });
-      }
-      await db.skills.put(skill);
-    });
+        if (previous?.revisionId !== current.id) await forgetTrust(db, skill.id);
+        await writeValues(db, skill.id, imported.stored);
+        for (const revision of revisions) {
+          await addRevision(db, revision);
+          await db.skillRevisions.put({
+            skillId: skill.id,
+            revisionId: revision.id,
+            state: revision.state,
+            source: revision.source,
+            createdAt: revision.createdAt,
+          });
+        }
+        await db.skills.put(skill);
+      },
+    );
   }
 }

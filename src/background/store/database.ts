@@ -26,6 +26,8 @@ export interface SkillRow {
   deliveredId?: string;
   /** Its address has an update. Empty where that has no version. */
   offeredVersion?: string;
+  /** A host has been approved for it, so its stored values may hold what came from there. */
+  hasHadHost?: boolean;
   /** Copied from that revision, so that a list reads one table. */
   listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
   values: ConfigValues;
@@ -80,8 +82,8 @@ export interface ApprovalRow {
   capabilities: string[];
 }
 
-export type TrashRow = { id: string; removedAt: number } & (
-  | { kind: 'skill'; row: SkillRow }
+export type TrashRow = { id: string; removedAt: number } /** `offers` come back with it. Its approvals do not. */ & (
+  | { kind: 'skill'; row: SkillRow; offers?: ApprovalRow[] }
   | { kind: 'userscript'; row: UserscriptRow }
 );
 
@@ -94,6 +96,7 @@ export interface Database extends Dexie {
   userscriptVersions: Table<UserscriptVersionRow, string>;
   /** Updates that wait for the user. */
   offers: Table<{ userscriptId: string; url: string; code: string }, string>;
+  /** A skill's values are here too, with its id as `userscriptId`. */
   values: Table<{ userscriptId: string; key: string; json: string }, [string, string]>;
   valueVersions: Table<{ userscriptId: string; version: number }, string>;
   settings: Table<{ key: string; value: unknown }, string>;

@@ -2,6 +2,7 @@ import type { SkillManifest, Source } from '../../core/skill/model.ts';
 import type { HashedFile } from '../../core/skill/revision.ts';
 import type { Database, SkillRow } from './database.ts';
 import { addFiles } from './rows.ts';
+import { writeValues } from './value-store.ts';
 
 export const personalSpace = 'personal';
 
@@ -15,6 +16,17 @@ export interface NewRevision {
 export async function addRevision(db: Database, { id, files, manifest }: NewRevision): Promise<void> {
   await addFiles(db, files);
   await db.revisions.put({ id, manifest, files: files.map(({ path, digest, size }) => ({ path, digest, size })) });
+}
+
+/** For when a skill changes hands. Its scripts may have stored a secret among their values. Part of the caller's transaction. */
+export async function forgetTrust(db: Database, skillId: string): Promise<void> {
+  await db.approvals.where({ skillId }).delete();
+  const keys = await db.values.where({ userscriptId: skillId }).primaryKeys();
+  await writeValues(
+    db,
+    skillId,
+    keys.map(([, key]) => [key, null]),
+  );
 }
 
 /** The skill once this revision is published. */
@@ -36,6 +48,7 @@ export function nextSkillRow(
     revisionId,
     draftId: previous?.draftId === revisionId ? undefined : previous?.draftId,
     offeredVersion: previous?.offeredVersion,
+    hasHadHost: keepsSource && previous?.hasHadHost,
     listing: {
       description: manifest.description,
       version: manifest.version,

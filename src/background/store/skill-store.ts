@@ -1,9 +1,9 @@
 import { HostError } from '../../core/errors.ts';
 import type { Source } from '../../core/skill/model.ts';
 import { theUser } from '../../core/skill/source.ts';
-import type { Database, RevisionRow, SkillRevisionRow, SkillRow } from './database.ts';
+import type { ApprovalRow, Database, RevisionRow, SkillRevisionRow, SkillRow } from './database.ts';
 import { present } from './rows.ts';
-import { addRevision, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
+import { addRevision, forgetTrust, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
 
 /** A write that would touch another source's skill does nothing, and says whose it is. */
 export type Guarded<T> = { result: T; owner?: undefined } | { owner: Source };
@@ -44,14 +44,14 @@ export class SkillStore {
   publish(revision: NewRevision, source: Source, ownerIds: readonly string[]): Promise<Guarded<SkillRow>> {
     return this.#write(async () => {
       const previous = await this.findByName(revision.manifest.name);
-      const isSeen = source.kind !== 'userscript';
+      const isSeen = source.kind !== 'userscript' && source.kind !== 'skill';
       // A userscript installs its skills at every page load, which must not undo the user's edit or rollback.
       const isRepeat = previous?.revisionId === revision.id || (!isSeen && previous?.deliveredId === revision.id);
       if (previous && !previous.isDraft && isRepeat) return { result: previous };
       if (previous && !ownerIds.includes(previous.source.id)) return { owner: previous.source };
 
       const skill = { ...nextSkillRow(previous, revision, source), deliveredId: undefined, offeredVersion: undefined };
-      if (previous && previous.source.id !== source.id) await this.#db.approvals.where({ skillId: skill.id }).delete();
+      if (previous && previous.source.id !== source.id) await forgetTrust(this.#db, skill.id);
       else if (previous && isSeen) await this.#carryApprovals(previous, revision.id);
       await addRevision(this.#db, revision);
       await this.#db.skillRevisions.put({
@@ -133,16 +133,32 @@ export class SkillStore {
       const rows = (await db.skills.bulkGet([...ids])).filter((row) => row !== undefined);
       const foreign = ownerIds && rows.find(({ source }) => !ownerIds.includes(source.id));
       if (foreign) return { owner: foreign.source };
-      await db.trash.bulkAdd(rows.map((row) => ({ id: row.id, kind: 'skill' as const, row, removedAt: Date.now() })));
+      const approvals = await db.approvals.where('skillId').anyOf(ids).toArray();
+      // An offer is the one kind that holds for any revision.
+      const offersOf = (id: string): ApprovalRow[] =>
+        approvals.filter(({ skillId, revisionId }) => skillId === id && !revisionId);
+      await db.trash.bulkAdd(
+        rows.map((row) => ({
+          id: row.id,
+          kind: 'skill' as const,
+          row,
+          offers: offersOf(row.id),
+          removedAt: Date.now(),
+        })),
+      );
       await db.skills.bulkDelete([...ids]);
-      await db.approvals.where('skillId').anyOf(ids).delete();
+      await db.approvals.bulkDelete(approvals.map(({ key }) => key));
       return { result: rows };
     });
   }
 
   #write<T>(work: () => Promise<T>): Promise<T> {
     const db = this.#db;
-    return db.transaction('rw', [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.trash], work);
+    return db.transaction(
+      'rw',
+      [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.trash, db.values, db.valueVersions],
+      work,
+    );
   }
 
   async #getAll(ids: readonly string[]): Promise<SkillRow[]> {

@@ -18,18 +18,21 @@ export class TrashStore {
   async restore(ids: readonly string[]): Promise<void> {
     const db = this.#db;
     await db
-      .transaction('rw', [db.trash, db.skills, db.userscripts], async () => {
-        for (const item of await db.trash.bulkGet([...ids])) {
+      .transaction('rw', [db.trash, db.skills, db.userscripts, db.approvals], async () => {
+        const items = (await db.trash.bulkGet([...ids])).map((item) => {
           if (!item) throw new HostError('not_found', 'It is no longer in the trash.');
-          if (item.kind === 'skill') await db.skills.add({ ...item.row, generation: item.row.generation + 1 });
-          else {
-            // A script that was installed since may have its place.
-            const isTaken = (await db.userscripts.where({ position: item.row.position }).count()) > 0;
-            const last = await db.userscripts.orderBy('position').last();
-            await db.userscripts.add(isTaken && last ? { ...item.row, position: last.position + 1 } : item.row);
-          }
-          await db.trash.delete(item.id);
+          return item;
+        });
+        const skills = items.filter((item) => item.kind === 'skill');
+        await Promise.all(skills.map(({ row }) => db.skills.add({ ...row, generation: row.generation + 1 })));
+        await db.approvals.bulkPut(skills.flatMap(({ offers = [] }) => offers));
+        for (const { row } of items.filter((item) => item.kind === 'userscript')) {
+          // A script that was installed since may have its place.
+          const isTaken = (await db.userscripts.where({ position: row.position }).count()) > 0;
+          const last = await db.userscripts.orderBy('position').last();
+          await db.userscripts.add(isTaken && last ? { ...row, position: last.position + 1 } : row);
         }
+        await db.trash.bulkDelete([...ids]);
       })
       .catch('ConstraintError', () => {
         throw new HostError(

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { BrowserContext } from 'playwright-core';
 import type { Call } from '../../core/api/contract.ts';
 import type { PageApis } from '../../core/api/page-apis.ts';
 import { type CallOptions, createClient } from '../../core/rpc/client.ts';
@@ -18,12 +18,21 @@ interface PageGlobals {
   receive(reply: unknown): void;
 }
 
-/** Calls the service worker as the extension's own pages do, through `page`, which must be one of them. */
-export async function connectThrough(page: Page): Promise<Call<PageApis, CallOptions>> {
+export interface Client {
+  call: Call<PageApis, CallOptions>;
+  origin: string;
+  close(): Promise<void>;
+}
+
+/** Calls the service worker as the extension's own pages do, through a tab of its origin. */
+export async function connect(context: BrowserContext, extensionId: string): Promise<Client> {
+  const origin = `chrome-extension://${extensionId}`;
+  const page = await context.newPage();
+  await page.goto(`${origin}/manifest.json`);
   let receive: (reply: Reply | null) => void = () => {};
   await page.exposeFunction('receive', (reply: Reply | null) => receive(reply));
 
-  return createClient<PageApis>((onReply, closed) => {
+  const { call } = createClient<PageApis>((onReply, closed) => {
     receive = (reply) => (reply ? onReply(reply) : closed());
     page.once('close', closed);
     return {
@@ -33,7 +42,8 @@ export async function connectThrough(page: Page): Promise<Call<PageApis, CallOpt
           .then((json) => page.evaluate(post, json))
           .catch(closed),
     };
-  }).call;
+  });
+  return { call, origin, close: () => page.close() };
 }
 
 /** A Blob cannot be handed to a page, so it goes as base64. */

@@ -1,10 +1,25 @@
-import { type AgentNamespace, agentMethods } from '../../core/api/agent-methods.ts';
-import { each, keys, put } from '../runtime/natives.ts';
-import type { Script } from '../runtime/script.ts';
+import { agentMethods, missingAgentMethods } from '../../core/api/agent-methods.ts';
+import { each, hasOwn, keys, put, table } from '../runtime/natives.ts';
+import { promise } from '../runtime/promise.ts';
+import type { ScriptLink } from '../runtime/script.ts';
+import { toError } from '../runtime/script-error.ts';
 
-/** One namespace of `CAT.agent`. */
-export function agentFacade({ request }: Script, namespace: AgentNamespace): object {
-  const methods: Record<string, readonly string[]> = agentMethods[namespace];
+type Methods = Record<string, readonly string[]>;
+
+/** `CAT`, with the namespaces of `CAT.agent` that are granted. Undefined where none is. */
+export function agentFacade(script: ScriptLink, grants: readonly string[]): object | undefined {
+  const granted = table<true>();
+  each(grants, (grant) => put(granted, grant, true));
+  const agent = {};
+  each(keys({ ...agentMethods, ...missingAgentMethods }), (name) => {
+    if (!granted[`CAT.agent.${name}`]) return;
+    put(agent, name, hasOwn(agentMethods, name) ? namespaceFacade(script, name) : missingFacade(name));
+  });
+  return keys(agent).length > 0 ? { agent } : undefined;
+}
+
+function namespaceFacade({ request }: ScriptLink, namespace: string): object {
+  const methods = (agentMethods as Record<string, Methods>)[namespace] as Methods;
   const facade = {};
   each(keys(methods), (method) =>
     put(facade, method, (...args: unknown[]) => {
@@ -17,5 +32,14 @@ export function agentFacade({ request }: Script, namespace: AgentNamespace): obj
       return request(`${namespace}.${method}` as never, input as never);
     }),
   );
+  return facade;
+}
+
+function missingFacade(namespace: string): object {
+  const facade = {};
+  each((missingAgentMethods as Methods)[namespace] ?? [], (method) => {
+    const message = `CAT.agent.${namespace}.${method} cannot be called: Skillmonkey does not have CAT.agent.${namespace}.`;
+    put(facade, method, () => promise((_, reject) => reject(toError({ code: 'unsupported', message }))));
+  });
   return facade;
 }

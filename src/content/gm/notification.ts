@@ -1,11 +1,11 @@
 import { apply, invoke, ownCopy, pageWindow, startTimer, table, toText } from '../runtime/natives.ts';
 import { promise, type Resolve } from '../runtime/promise.ts';
-import type { Script } from '../runtime/script.ts';
+import type { ScriptLink } from '../runtime/script.ts';
 import { type Facade, logFailure } from './facade.ts';
 
 type Details = Record<string, unknown>;
 
-export function notificationFacade({ call, on, launch }: Script): Facade {
+export function notificationFacade({ call, on }: ScriptLink, scriptName: string): Facade {
   const shown = table<{ details: Details; wasClicked: boolean; resolve: Resolve | undefined }>();
   let lastHandle = 0;
 
@@ -48,7 +48,7 @@ export function notificationFacade({ call, on, launch }: Script): Facade {
 
     finish(handle);
     shown[handle] = notification;
-    const title = toText(details.title || launch.info.script.name);
+    const title = toText(details.title || scriptName);
     call(
       'notifications.show',
       { handle, title, text: toText(details.text ?? ''), image: toText(details.image ?? ''), silent: !!details.silent },

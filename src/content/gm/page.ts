@@ -1,25 +1,12 @@
-import {
-  appendChild,
-  apply,
-  createElement,
-  each,
-  invoke,
-  keys,
-  OwnError,
-  ownCopy,
-  push,
-  removeChild,
-  toText,
-  writeLog,
-} from '../runtime/natives.ts';
+import { appendChild, createElement, removeChild } from '../runtime/dom-natives.ts';
+import { each, keys, OwnError, push, toText } from '../runtime/natives.ts';
 import type { Script } from '../runtime/script.ts';
-import { both, type Facade, logFailure } from './facade.ts';
+import { both, type Facade } from './facade.ts';
 
 type Attributes = Record<string, unknown>;
-type ClipboardType = string | { type?: string; mimetype?: string };
 
-/** Elements, resources, the log and the clipboard. */
-export function pageFacade({ channel, launch, call, request }: Script): Facade {
+/** Elements and resources. */
+export function pageFacade({ channel, launch }: Script): Facade {
   /** The relay fills and inserts the element, which frees it from the page's CSP. */
   function addElementTo(parent: Node, tag: string, given?: Attributes): Element {
     const attributes = given ?? {};
@@ -56,26 +43,10 @@ export function pageFacade({ channel, launch, call, request }: Script): Facade {
     return found;
   }
 
-  function toClipboard(data: unknown, kind: ClipboardType = 'text'): { text: string; mimeType: string } {
-    const { type = 'text', mimetype } = typeof kind === 'string' ? { type: kind, mimetype: undefined } : ownCopy(kind);
-    const short = type === 'html' ? 'text/html' : type;
-    return { text: toText(data), mimeType: mimetype ?? (short === 'text' ? 'text/plain' : short) };
-  }
-
   return {
     GM_addElement: both('addElement', addElement),
     GM_addStyle: both('addStyle', (css: string) => addElement('style', { textContent: css })),
     GM_getResourceText: both('getResourceText', (name: string) => resource(name, 'text')),
     GM_getResourceURL: both('getResourceUrl', (name: string) => resource(name, 'url')),
-    GM_log: both('log', (...values: unknown[]) => apply(writeLog, undefined, values)),
-    GM_setClipboard: {
-      name: 'setClipboard',
-      plain: (data: unknown, kind?: ClipboardType, onDone?: unknown) =>
-        void call('clipboard.write', toClipboard(data, kind), {
-          ...logFailure('GM_setClipboard'),
-          onValue: () => invoke(onDone),
-        }),
-      promised: (data: unknown, kind?: ClipboardType) => request('clipboard.write', toClipboard(data, kind)),
-    },
   };
 }

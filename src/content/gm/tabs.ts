@@ -1,7 +1,7 @@
 import { fromJson, toJson } from '../runtime/json.ts';
 import { invoke, ownCopy, table, toText } from '../runtime/natives.ts';
 import { promise, type Resolve } from '../runtime/promise.ts';
-import type { Script } from '../runtime/script.ts';
+import type { ScriptLink } from '../runtime/script.ts';
 import { type Facade, logFailure, type Spellings } from './facade.ts';
 
 interface OpenedTab {
@@ -17,7 +17,7 @@ interface OpenOptions {
   pinned: boolean;
 }
 
-export function tabFacade({ call, request, on }: Script): Facade {
+export function tabFacade({ call, request, on }: ScriptLink): Facade {
   const opened = table<OpenedTab>();
   let lastHandle = 0;
 

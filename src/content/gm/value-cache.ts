@@ -1,15 +1,15 @@
 import type { ValueChanges } from '../../core/userscript/model.ts';
-import type { ScriptError } from '../runtime/channel.ts';
 import { each, keys, push, type Table, table, writeLog } from '../runtime/natives.ts';
 import type { Script } from '../runtime/script.ts';
+import type { ScriptError } from '../runtime/script-error.ts';
 
 export type OnChange = (key: string, before: string | undefined, after: string | undefined, isRemote: boolean) => void;
 
 export interface ValueCache {
   /** JSON text by key. */
   stored: Table<string>;
-  /** Asks for the current values and for later changes, and tells the relay when a waiting script can start. */
-  watch(): void;
+  /** Asks for the current values. In a document, it also asks for later changes, and tells the relay when a waiting script can start. */
+  watch(): void | Promise<void>;
   write(changes: ValueChanges, isAwaited: boolean, onDone: (error?: ScriptError) => void): void;
 }
 

@@ -2,24 +2,23 @@ import type { ValueChanges } from '../../core/userscript/model.ts';
 import { adopt, fromJson, toJson } from '../runtime/json.ts';
 import { each, invoke, isArray, keys, push, put, table, toText } from '../runtime/natives.ts';
 import { promise } from '../runtime/promise.ts';
-import type { Script } from '../runtime/script.ts';
 import { both, type Facade, logFailure, type Spellings } from './facade.ts';
-import { createValueCache } from './value-cache.ts';
+import type { OnChange, ValueCache } from './value-cache.ts';
 
 export interface Values {
   facade: Facade;
-  watch(): void;
+  watch: ValueCache['watch'];
 }
 
 type Bag = Record<string, unknown>;
 
-export function createValues(script: Script): Values {
+export function createValues(createCache: (onChange: OnChange) => ValueCache): Values {
   const listeners = table<{ key: string; listener: unknown }>();
   let lastListenerId = 0;
   const read = (json: string | undefined, fallback?: unknown): unknown =>
     json === undefined ? fallback : fromJson(json);
 
-  const { stored, watch, write } = createValueCache(script, (key, before, after, isRemote) =>
+  const { stored, watch, write } = createCache((key, before, after, isRemote) =>
     each(keys(listeners), (id) => {
       if (listeners[id]?.key === key) invoke(listeners[id]?.listener, key, read(before), read(after), isRemote);
     }),

@@ -2,11 +2,11 @@ import type { RequestProgress } from '../../core/api/request-apis.ts';
 import { fromJson } from '../runtime/json.ts';
 import { invoke, ownCopy, put } from '../runtime/natives.ts';
 import type { Resolve } from '../runtime/promise.ts';
-import type { Script } from '../runtime/script.ts';
+import type { ScriptLink } from '../runtime/script.ts';
 import type { Facade } from './facade.ts';
 import { type Abortable, abortablePromise, type Details, toRequestInput } from './request-input.ts';
 
-export function xhrFacade(script: Script): Facade {
+export function xhrFacade(script: ScriptLink): Facade {
   return {
     GM_xmlhttpRequest: {
       name: 'xmlHttpRequest',
@@ -17,7 +17,7 @@ export function xhrFacade(script: Script): Facade {
   };
 }
 
-function sendRequest({ call }: Script, details: Details, resolve?: Resolve, reject?: Resolve): Abortable {
+function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, reject?: Resolve): Abortable {
   const { responseType = '', context } = details;
   const bodyAs =
     responseType === 'blob' || responseType === 'arraybuffer' || responseType === 'stream' ? responseType : 'text';

@@ -1,6 +1,7 @@
 import type { RequestInput } from '../../core/api/request-apis.ts';
 import { assertSendable } from '../../core/sendable.ts';
 import { assertPackageSize, type PackageParts } from '../../core/skill/package-files.ts';
+import { withBlobBody } from '../binary-bodies.ts';
 
 /**
  * Does for a call what needs the document, with built-ins that the page cannot have patched. Sizes are
@@ -24,6 +25,9 @@ export function prepareInput(name: string, input: unknown): unknown {
     case 'values.write':
       assertSendable(input, 'A value');
       return input;
+    case 'opfs.write':
+      assertSendable(input, 'The content');
+      return input;
     case 'tabs.open':
       return withFullUrl(input as { url: string });
     case 'requests.send':
@@ -41,11 +45,8 @@ function withFullUrl<T extends { url: string }>(input: T): T {
   return { ...input, url: URL.parse(input.url, document.baseURI)?.href ?? input.url };
 }
 
-/** A Blob travels by reference, so a binary body may be of any size. */
 function prepareRequest(request: RequestInput): RequestInput {
-  const body: unknown = request.body;
-  const isBytes = body instanceof ArrayBuffer || ArrayBuffer.isView(body);
-  return { ...withFullUrl(request), body: isBytes ? new Blob([body as BlobPart]) : request.body };
+  return withFullUrl(withBlobBody(request));
 }
 
 /** Only the document that made a `blob:` address can read it. */

@@ -2,6 +2,7 @@ import type { ScriptApis } from '../../core/api/script-apis.ts';
 import { toWire } from '../../core/errors.ts';
 import type { Client } from '../../core/rpc/client.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
+import { wantsBuffer } from '../binary-bodies.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
 import { placeElement } from './place-element.ts';
 import { prepareInput } from './prepare-input.ts';
@@ -34,8 +35,7 @@ export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnoun
       const value = await (name === 'values.write'
         ? writeValues(token, prepared as object)
         : client.forward(name, prepared, { token, signal: controller.signal, onProgress }));
-      const wantsBuffer = name === 'requests.send' && (input as { bodyAs: string }).bodyAs === 'arraybuffer';
-      post({ type: 'value', id, value: wantsBuffer ? await (value as Blob).arrayBuffer() : value });
+      post({ type: 'value', id, value: wantsBuffer(name, input) ? await (value as Blob).arrayBuffer() : value });
     } catch (error) {
       post({ type: 'error', id, error: toWire(error) });
     } finally {

@@ -1,25 +1,11 @@
 import type { ScriptApis } from '../../core/api/script-apis.ts';
-import type { WireError } from '../../core/errors.ts';
 import type * as z from '../../core/zod.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
-import {
-  addListener,
-  attachShadow,
-  bare,
-  createElement,
-  detailOf,
-  dispatch,
-  OwnError,
-  put,
-  SafeCustomEvent,
-  SafeMouseEvent,
-  table,
-} from './natives.ts';
+import { attachShadow, createElement } from './dom-natives.ts';
+import { addListener, bare, detailOf, dispatch, SafeCustomEvent, SafeMouseEvent, table } from './natives.ts';
+import { type ScriptError, toError } from './script-error.ts';
 
-export type Input<Name extends keyof ScriptApis> = Name extends 'values.write'
-  ? Omit<z.input<ScriptApis[Name]['input']>, 'writer' | 'sequence'>
-  : z.input<ScriptApis[Name]['input']>;
-export type ScriptError = Error & Pick<WireError, 'code'>;
+export type Input<Name extends keyof ScriptApis> = z.input<ScriptApis[Name]['input']>;
 
 export interface Outcome<Name extends keyof ScriptApis> {
   onValue(value: z.output<ScriptApis[Name]['output']>): void;
@@ -91,17 +77,4 @@ export function openChannel(
       };
     },
   };
-}
-
-function toError(wire: WireError): ScriptError {
-  const { code, message, thrown } = bare(wire);
-  const error = new OwnError(message) as ScriptError;
-  put(error, 'code', code);
-  // What scripts written for ScriptCat look for.
-  if (code === 'timeout') put(error, 'errorCode', 'tool_timeout');
-  if (thrown) {
-    put(error, 'name', thrown.name);
-    put(error, 'stack', thrown.stack);
-  }
-  return error;
 }

@@ -5,6 +5,8 @@
  * - It calls only built-ins that were captured here, before the page's first script.
  * - It uses no iterators (`for…of`, array spread or destructuring), and no promises between its own parts.
  * - It keeps tables in objects without a prototype, and reads only properties that it knows to be there.
+ *
+ * This file and the facades that SkillScripts share must also load in a Worker.
  */
 
 type Realm = Window & typeof globalThis;
@@ -23,7 +25,7 @@ function findRealm(): Realm {
   }
 }
 
-const realm = findRealm();
+export const realm = findRealm();
 
 export const {
   apply,
@@ -46,7 +48,7 @@ export const {
 } = realm;
 export const isRealmForeign = realm !== window;
 
-const method = (holder: object, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
+export const method = (holder: object, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
   const native = (getOwnPropertyDescriptor(holder, name) as Record<string, () => never>)[part] as () => never;
   return (self, ...args) => apply(native, self, args);
 };
@@ -55,29 +57,18 @@ export const addListener = method(realm.EventTarget.prototype, 'addEventListener
 export const removeListener = method(realm.EventTarget.prototype, 'removeEventListener');
 export const dispatch = method(realm.EventTarget.prototype, 'dispatchEvent');
 export const detailOf = method(realm.CustomEvent.prototype, 'detail', 'get');
-export const attachShadow = method(realm.Element.prototype, 'attachShadow');
-export const appendChild = method(realm.Node.prototype, 'appendChild');
-export const removeChild = method(realm.Node.prototype, 'removeChild');
 export const forEachField = method(realm.FormData.prototype, 'forEach');
 export const paramsToText = method(realm.URLSearchParams.prototype, 'toString');
 export const weakGet = method(realm.WeakMap.prototype, 'get');
 export const weakSet = method(realm.WeakMap.prototype, 'set');
 const objectToText = method(realm.Object.prototype, 'toString');
-const createElementNS = method(realm.Document.prototype, 'createElementNS');
 
-export const createElement = (tag: string): HTMLElement =>
-  createElementNS(document, 'http://www.w3.org/1999/xhtml', tag);
 export const isA = (value: unknown, type: string): boolean => objectToText(value) === `[object ${type}]`;
 
 /** These must belong to the script's own realm. They see nothing that is not the script's already. */
 export const { Promise: OwnPromise, Error: OwnError, reportError, setTimeout: startTimer } = window;
 export const ownThen = OwnPromise.prototype.then;
 export const { log: writeLog } = window.console;
-
-if (isRealmForeign) {
-  const frame = method(realm, 'frameElement', 'get')<Element>(realm);
-  method(realm.Element.prototype, 'remove')(frame);
-}
 
 export type Table<Value> = Record<string | number, Value | undefined>;
 

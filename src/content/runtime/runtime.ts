@@ -1,5 +1,6 @@
 import type { Launch, ScriptBody } from '../../core/userscript/launch.ts';
 import { createScope } from '../gm/scope.ts';
+import { createValueCache } from '../gm/value-cache.ts';
 import { createValues } from '../gm/values.ts';
 import { openChannel } from './channel.ts';
 import { apply, each, pageWindow, push, table } from './natives.ts';
@@ -22,7 +23,7 @@ export function start(handshake: string): AddScript {
     if (!body) return true;
 
     const script = createScript(launch, channel);
-    const values = createValues(script);
+    const values = createValues((onChange) => createValueCache(script, onChange));
     let run = (): void => {
       const { ownWindow, start: begin } = launch.window === 'real' ? realWindow : createPrivateWindow(script);
       const scope = createScope(script, values, ownWindow);

@@ -8,10 +8,8 @@ import { promise } from './promise.ts';
 
 export type AnyEvent = ScriptEvent | LocalEvent;
 
-/** One userscript in this document, as the facades in gm/ see it. */
-export interface Script {
-  launch: Launch;
-  channel: Channel;
+/** A script's way to the gate, as the facades in gm/ see it. */
+export interface ScriptLink {
   call<Name extends keyof ScriptApis>(name: Name, input: Input<Name>, outcome: Outcome<Name>): () => void;
   /** A call whose result goes straight to the script. */
   request<Name extends keyof ScriptApis>(name: Name, input: Input<Name>): Promise<unknown>;
@@ -20,14 +18,22 @@ export interface Script {
   notify(event: AnyEvent): void;
 }
 
+/** One userscript in this document. */
+export interface Script extends ScriptLink {
+  launch: Launch;
+  channel: Channel;
+}
+
 export function createScript(launch: Launch, channel: Channel): Script {
   const { token } = launch.announcement;
+  return { launch, channel, ...createLink((name, input, outcome) => channel.call(token, name, input, outcome)) };
+}
+
+export function createLink(call: ScriptLink['call']): ScriptLink {
   const listeners = table<(event: never) => void>();
   return {
-    launch,
-    channel,
-    call: (name, input, outcome) => channel.call(token, name, input, outcome),
-    request: (name, input) => promise((onValue, onError) => channel.call(token, name, input, { onValue, onError })),
+    call,
+    request: (name, input) => promise((onValue, onError) => call(name, input, { onValue, onError })),
     on(type, listener): void {
       listeners[type] = listener;
     },

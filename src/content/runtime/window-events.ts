@@ -1,8 +1,8 @@
+import { createElement } from './dom-natives.ts';
 import {
   addListener,
   apply,
   bare,
-  createElement,
   defineProperty,
   deleteProperty,
   dispatch,

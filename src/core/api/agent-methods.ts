@@ -10,6 +10,32 @@ export const agentMethods = {
     remove: ['name'],
     call: ['skillName', 'scriptName', 'params'],
   },
+  dom: {
+    listTabs: [],
+    navigate: ['url', 'options'],
+    readPage: ['options'],
+    screenshot: ['options'],
+    click: ['selector', 'options'],
+    fill: ['selector', 'value', 'options'],
+    scroll: ['direction', 'options'],
+    waitFor: ['selector', 'options'],
+    executeScript: ['code', 'options'],
+    startMonitor: ['tabId'],
+    peekMonitor: ['tabId'],
+    stopMonitor: ['tabId'],
+  },
+  opfs: {
+    write: ['path', 'content'],
+    read: ['path', 'format'],
+    list: ['path'],
+    delete: ['path'],
+    readAttachment: ['id'],
+  },
 } as const;
 
-export type AgentNamespace = keyof typeof agentMethods;
+/** ScriptCat has these and Skillmonkey does not. A call to one fails, naming it. */
+export const missingAgentMethods = {
+  task: ['create', 'list', 'get', 'update', 'remove', 'runNow', 'addListener', 'removeListener'],
+  model: ['list', 'get', 'getDefault', 'getSummary'],
+  conversation: ['create', 'get'],
+} as const;

@@ -5,6 +5,7 @@ import * as z from '../zod.ts';
 import type { Contracts } from './contract.ts';
 import { skillPageApis } from './skill-page-apis.ts';
 import { userscriptPageApis } from './userscript-page-apis.ts';
+import { workspaceApis } from './workspace-apis.ts';
 
 const byId = z.object({ id: z.string() });
 const byIds = z.object({ ids: z.array(z.string()) });
@@ -14,6 +15,7 @@ const done = z.void();
 export const pageApis = {
   ...userscriptPageApis,
   ...skillPageApis,
+  ...workspaceApis,
 
   'trash.list': {
     summary: 'What is in the trash, the last removed first.',

@@ -59,3 +59,27 @@ export const requestApis = {
     output: z.void(),
   },
 } as const;
+
+const byHandle = z.object({ handle: z.number() });
+
+/** A SkillScript's `fetch`. The body is read piece by piece, so a script that stops reading stops the download. */
+export const fetchApis = {
+  'fetch.open': {
+    grants: 'any run',
+    summary: 'Send a request without cookies, and give the head of its response.',
+    input: requestSchema.pick({ url: true, method: true, headers: true, body: true, redirect: true }),
+    output: byHandle.extend({
+      url: z.string(),
+      status: z.number(),
+      statusText: z.string(),
+      headers: requestSchema.shape.headers,
+    }),
+  },
+  'fetch.read': {
+    grants: 'any run',
+    summary: 'The next piece of a body, or null at its end.',
+    input: byHandle,
+    output: z.instanceof(Uint8Array<ArrayBuffer>).nullable(),
+  },
+  'fetch.close': { grants: 'any run', summary: 'Drop the rest of a body.', input: byHandle, output: z.void() },
+} as const;

@@ -3,14 +3,19 @@ import { valueChangesSchema, valueEntriesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 import { browserApis } from './browser-apis.ts';
 import type { Contract } from './contract.ts';
-import { requestApis } from './request-apis.ts';
+import { domApis } from './dom-apis.ts';
+import { fetchApis, requestApis } from './request-apis.ts';
 import { skillApis } from './skill-apis.ts';
+import { workspaceApis } from './workspace-apis.ts';
 
 /** What scripts may call, each with any one of its grants. */
 export const scriptApis = {
   ...skillApis,
   ...requestApis,
+  ...fetchApis,
   ...browserApis,
+  ...domApis,
+  ...workspaceApis,
   'values.watch': {
     grants: valueReadGrants,
     summary: 'Get the stored values, unless `version` is current, and hear of changes from now on.',
@@ -21,15 +26,20 @@ export const scriptApis = {
     grants: valueWriteGrants,
     summary:
       'Store or delete values. An awaited write ends only once the next page load will see it. The relay numbers the writes of its document.',
-    input: z.object({ changes: valueChangesSchema, isAwaited: z.boolean(), writer: z.string(), sequence: z.number() }),
+    input: z.object({
+      changes: valueChangesSchema,
+      isAwaited: z.boolean(),
+      writer: z.string().default(''),
+      sequence: z.number().default(0),
+    }),
     output: z.void(),
   },
   'document.report': {
-    grants: 'none needed',
+    grants: 'any userscript' as const,
     summary: 'Say that scripts run in this document, for the badge and the popup.',
     input: z.undefined(),
     output: z.void(),
   },
-} satisfies Record<string, Contract & { grants: readonly string[] | 'none needed' }>;
+} satisfies Record<string, Contract & { grants: readonly string[] | 'any userscript' | 'any run' }>;
 
 export type ScriptApis = typeof scriptApis;

@@ -10,6 +10,7 @@ import {
   skillSummarySchema,
   sourceSchema,
 } from '../skill/model.ts';
+import { valueChangesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
 const byId = z.object({ id: z.string() });
@@ -53,6 +54,9 @@ const approvalSchema = z.object({
   host: z.string().optional(),
   grants: z.array(z.string()),
   usesSecrets: z.boolean(),
+  hasCookies: z.boolean(),
+  /** The skill that may do it, in its runs for the caller. */
+  through: z.string().optional(),
 });
 
 export type ListedSkill = z.infer<typeof listedSkillSchema>;
@@ -86,6 +90,11 @@ export const skillPageApis = {
   'skills.setConfig': {
     summary: 'Change the given config values. An empty one is cleared.',
     input: byId.extend({ changes: z.record(z.string(), configValueSchema) }),
+    output: done,
+  },
+  'skills.writeValues': {
+    summary: 'Change what a skill’s scripts have stored.',
+    input: byId.extend({ changes: valueChangesSchema }),
     output: done,
   },
 

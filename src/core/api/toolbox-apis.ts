@@ -24,7 +24,7 @@ export const toolboxApis = {
     input: textFile,
     output: z.void(),
   },
-  checkUserscript: { summary: 'Check the syntax of a userscript.', input: textFile, output: z.void() },
+  checkBody: { summary: 'Check that code is the body of a function.', input: textFile, output: z.void() },
 } satisfies Contracts;
 
 export type ToolboxApis = typeof toolboxApis;

@@ -28,6 +28,8 @@ const skillBase = times.extend({
   enabled: z.boolean(),
   values: configValues,
   secrets: configValues,
+  /** What its scripts have stored. */
+  stored: valueEntriesSchema.default([]),
   revisionId: z.string(),
   draftId: z.string().optional(),
   deliveredId: z.string().optional(),
@@ -35,7 +37,7 @@ const skillBase = times.extend({
 const revisionBase = revisionLinkSchema.omit({ revisionId: true });
 const fileBase = z.object({ path: z.string() });
 
-/** Format 1 is the same without drafts, and with no source but a userscript. */
+/** Format 1 is the same without drafts and stored values, and with no source but a userscript. */
 export const backupFormat = 2;
 
 /** Versions are listed oldest first, and the last one is current. */

@@ -1,5 +1,6 @@
 import { errorCodes, type WireError } from '../errors.ts';
 import { logLevels } from '../log.ts';
+import type { Reply } from '../rpc/server.ts';
 import type { ConfigValues } from '../skill/model.ts';
 import * as z from '../zod.ts';
 
@@ -13,7 +14,8 @@ export interface Program {
   script: SourceFile;
   libraries: SourceFile[];
   config: ConfigValues;
-  info: object;
+  info: { script: { name: string } };
+  grants: string[];
 }
 
 export interface Job {
@@ -23,12 +25,17 @@ export interface Job {
   scriptName: string;
   timeoutSeconds: number;
   args: Record<string, unknown>;
+  /** How many runs are above it. Set only if it can start runs of its own. */
+  nestingDepth?: number;
 }
 
 export type ToSupervisor =
   | { type: 'run'; job: Job }
   | { type: 'program'; laneKey: string; program: Program }
   | { type: 'cancel'; laneKey: string; runId: number }
+  | { type: 'reply'; laneKey: string; runId: number; reply: Reply }
+  /** Whether a prompt waits for the person. */
+  | { type: 'asking'; laneKey: string; runId: number; isAsking: boolean }
   /** Ends the waiting runs of the lanes whose keys start so. Those that have begun go on. */
   | { type: 'refuse-waiting'; lanePrefix: string; error: WireError }
   | { type: 'ping' };
@@ -45,6 +52,7 @@ export const fromSupervisorSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('value'), runId: z.number(), value: z.unknown() }),
   z.object({ type: z.literal('error'), runId: z.number(), error: wireErrorSchema }),
   z.object({ type: z.literal('log'), runId: z.number(), line: logLineSchema }),
+  z.object({ type: z.literal('call'), runId: z.number(), call: z.unknown() }),
   z.object({ type: z.literal('need-program'), laneKey: z.string() }),
   z.object({ type: z.literal('pong') }),
 ]);

@@ -2,7 +2,12 @@ import { messageOf, toWire, type WireError } from '../errors.ts';
 import type { LogLine } from '../log.ts';
 import * as z from '../zod.ts';
 
-const requestSchema = z.object({ id: z.number(), name: z.string(), input: z.unknown(), token: z.string().optional() });
+export const requestSchema = z.object({
+  id: z.number(),
+  name: z.string(),
+  input: z.unknown(),
+  token: z.string().optional(),
+});
 
 export const cancelSchema = z.object({ cancel: z.number() });
 

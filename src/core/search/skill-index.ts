@@ -20,8 +20,8 @@ export class SkillIndex {
     searchOptions: { tokenize: queryTerms, boost: { name: 2 } },
   });
 
-  /** Indexes only what has changed since the last call. */
-  sync(skills: readonly Searchable[]): void {
+  /** Indexes only what has changed since the last call. Gives false if it stopped early, as `hasTime` said no. */
+  sync(skills: readonly Searchable[], hasTime = (): boolean => true): boolean {
     const wanted = new Map(skills.map(({ id, revisionId }) => [id, revisionId]));
     for (const [id, skill] of this.#indexed) {
       if (wanted.get(id) === skill.revisionId) continue;
@@ -30,9 +30,11 @@ export class SkillIndex {
     }
     for (const skill of skills) {
       if (this.#indexed.has(skill.id)) continue;
+      if (!hasTime()) return false;
       this.#index.add(skill);
       this.#indexed.set(skill.id, skill);
     }
+    return true;
   }
 
   /** Ids, the best first: the skills that have every word, or if there are none, those that come close. */

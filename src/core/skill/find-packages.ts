@@ -1,5 +1,5 @@
 import { assertArchiveSize, type ListedFile, listArchive, totalSize } from '../archive.ts';
-import { at, HostError, messageOf } from '../errors.ts';
+import { at, fileError, HostError, messageOf } from '../errors.ts';
 import type { FoundPackage, PackageFile } from './model.ts';
 import { assertPackageSize, assertUniquePaths, entryPathFor, entryPaths, toSafePath } from './package-files.ts';
 
@@ -19,13 +19,16 @@ export async function openPackages(given: readonly ListedFile[]): Promise<FoundP
       found.push(...(await findPackages([{ ...file, path: entryPathFor(file.path) }])));
     }
   }
-  return requireSome(found);
+  return requireSome(found, given);
 }
 
 /** `within` is a folder below the archive's wrapping one. */
 export async function openArchive(archive: Blob, within = ''): Promise<FoundPackage[]> {
   const listed = await listArchive(archive);
-  return requireSome(await findPackages(listed.filter(({ path }) => path.startsWith(within, path.indexOf('/') + 1))));
+  return requireSome(
+    await findPackages(listed.filter(({ path }) => path.startsWith(within, path.indexOf('/') + 1))),
+    listed,
+  );
 }
 
 /** A folder with an entry file is a skill, and owns all that is below it. One past a limit is not read. */
@@ -109,8 +112,11 @@ async function readFiles(listed: ListedFile[]): Promise<Pick<FoundPackage, 'file
   return { files, warnings };
 }
 
-function requireSome(found: FoundPackage[]): FoundPackage[] {
+function requireSome(found: FoundPackage[], files: readonly ListedFile[]): FoundPackage[] {
   if (found.length > 0) return found;
+  const packed = files.find(({ path }) => /\.(zip|skill|tar|t?gz|7z|rar)$/i.test(path));
+  if (packed)
+    throw fileError({ file: packed.path }, 'Unpack this first. Only a ZIP that is not inside anything else is opened.');
   throw new HostError(
     'invalid_file',
     'There is no skill here. A skill is a folder or ZIP with a SKILL.cat.md or SKILL.md.',

@@ -27,6 +27,8 @@ const skillScriptSchema = z.object({
   description: z.string(),
   params: z.array(paramSchema),
   grants: z.array(z.string()),
+  /** The domains of its `@connect`, or `*`. */
+  connects: z.array(z.string()).optional(),
   requires: z.array(z.object({ url: z.string(), line: z.number() })),
   timeoutSeconds: z.number(),
 });
@@ -59,7 +61,7 @@ export const skillRecordSchema = skillSummarySchema.extend({ prompt: z.string(),
 
 /** Where a skill came from, or who calls one. The name is kept so that it can be shown after a userscript is gone. */
 export const sourceSchema = z.object({
-  kind: z.enum(['userscript', 'url', 'file', 'site', 'user']),
+  kind: z.enum(['userscript', 'url', 'file', 'shipped', 'skill', 'site', 'user']),
   id: z.string(),
   name: z.string(),
 });

@@ -1,8 +1,10 @@
+import { domainOf } from '../connect.ts';
 import { at, fileError } from '../errors.ts';
-import { readGrants } from '../grants.ts';
-import { markerIn, readHeaderBlock, type Tag, tagsNamed } from '../header-block.ts';
+import { findGrantWarning, isSkillGrant, readGrants } from '../grants.ts';
+import { markerIn, readHeaderBlock, type Tag, tagsNamed, wordsOf } from '../header-block.ts';
 import { limits } from '../limits.ts';
 import { excerpt, splitLines } from '../lines.ts';
+import { bundledLibraries, bundledPath } from './bundled.ts';
 import type { Param, SkillScript } from './model.ts';
 import { parseParamTag } from './param-tag.ts';
 import { normalizeName } from './scalars.ts';
@@ -41,11 +43,14 @@ export function parseSkillScript(
     description: last('description')?.value ?? '',
     params: readParams(path, tagsNamed(block, 'param')),
     grants: readGrants(block),
+    connects: readConnects(path, wordsOf(block, 'connect'), warnings),
     requires: readRequires(path, tagsNamed(block, 'require')),
     timeoutSeconds: readTimeout(path, last('timeout'), warnings),
   };
   for (const grant of script.grants) {
-    warnings.push(at({ file: path }, `"@grant ${grant}" has no effect: SkillScripts have no such API here.`));
+    const warning = findGrantWarning(grant, isSkillGrant);
+    const line = tagsNamed(block, 'grant').find(({ value }) => value.replace('GM.', 'GM_').includes(grant))?.line;
+    if (warning) warnings.push(at({ file: path, line }, warning));
   }
   return { script, nameLine: name.line };
 }
@@ -62,18 +67,34 @@ function readParams(file: string, tags: Tag[]): Param[] {
   return [...params.values()];
 }
 
+/** Undefined for none, as in the revisions that were stored without it. */
+function readConnects(file: string, tags: Tag[], warnings: string[]): string[] | undefined {
+  const domains = tags.flatMap(({ value, line }) => {
+    const domain = domainOf(value);
+    if (domain && /^(\*|[\w.-]+|\[.*\])$/.test(domain)) return domain;
+    warnings.push(at({ file, line }, `"@connect ${excerpt(value)}" names no host, and is ignored.`));
+    return [];
+  });
+  return domains.length > 0 ? [...new Set(domains)] : undefined;
+}
+
 function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
   const lines = new Map<string, number>();
   for (const { value, line } of tags) {
     const url = URL.parse(value.split(/\s/, 1)[0] ?? '');
-    if (!url || !/^https?:$/.test(url.protocol)) {
-      throw fileError({ file, line }, `"@require ${excerpt(value)}" needs a full http or https address.`);
+    if (!url || !(/^https?:$/.test(url.protocol) || bundledPath(url.href))) {
+      const bundled = Object.keys(bundledLibraries).join(', ');
+      throw fileError(
+        { file, line },
+        `"@require ${excerpt(value)}" needs a full http or https address, or "bundled:" and one of ${bundled}.`,
+      );
     }
     // pdf.js finds its worker half only if that ran first, and published skills do not list it.
     if (/pdf\.?js.*\/pdf(\.min)?\.js$/i.test(url.pathname)) {
       const worker = new URL(url.pathname.replace(/pdf(?=(\.min)?\.js$)/, 'pdf.worker'), url).href;
       if (!tags.some((tag) => tag.value.startsWith(worker))) lines.set(worker, line);
     }
+    if (url.href === 'bundled:pdfjs') lines.set('bundled:pdfjs-worker', line);
     if (!lines.has(url.href)) lines.set(url.href, line);
   }
   return Array.from(lines, ([url, line]) => ({ url, line }));

@@ -1,5 +1,5 @@
 import { at, fileError } from '../errors.ts';
-import { isUserscriptGrant, readGrants } from '../grants.ts';
+import { findGrantWarning, isUserscriptGrant, readGrants } from '../grants.ts';
 import { type HeaderBlock, readHeaderBlock, tagsNamed, wordsOf } from '../header-block.ts';
 import { excerpt } from '../lines.ts';
 import { ruleParsers } from './effective.ts';
@@ -55,7 +55,8 @@ export function parseUserscript(file: string, code: string): { metadata: Userscr
   if (metadata.matches.length + metadata.includes.length === 0)
     warn('There is no usable @match or @include, so this script runs nowhere.');
   for (const grant of grants) {
-    if (!isUserscriptGrant(grant)) warn(`"@grant ${grant}" has no effect: Skillmonkey does not have this API.`);
+    const warning = findGrantWarning(grant, isUserscriptGrant);
+    if (warning) warn(warning);
     else if (metadata.unwrap) warn(`"@grant ${grant}" has no effect in a script with @unwrap.`);
   }
   for (const { key, line } of block.tags) {

@@ -62,8 +62,15 @@ export class Pool {
     if (!lane) return;
     const index = lane.queue.findIndex((job) => job.runId === runId);
     if (index >= 0) this.#waitingCount -= lane.queue.splice(index, 1).length;
-    else [...lane.runners].find(({ job }) => job?.runId === runId)?.terminate();
+    else this.runnerOf(laneKey, runId)?.terminate();
     this.#settle(lane);
+  }
+
+  runnerOf(laneKey: string, runId: number): Runner | undefined {
+    return this.#lanes
+      .get(laneKey)
+      ?.runners.values()
+      .find(({ job }) => job?.runId === runId);
   }
 
   refuseWaiting(lanePrefix: string, error: WireError): void {
@@ -116,7 +123,7 @@ export class Pool {
   }
 
   #addRunner(lane: Lane, maxBusy: number): void {
-    if (!lane.program || lane.queue.length === 0 || this.#runnerCount - this.#idle.size >= maxBusy) return;
+    if (!lane.program || !this.#mayStartNext(lane) || this.#runnerCount - this.#idle.size >= maxBusy) return;
     if (this.#runnerCount >= limits.workers) this.#idle.values().next().value?.terminate();
 
     const runner = new Runner(lane.program, {
@@ -129,8 +136,19 @@ export class Pool {
     this.#startNext(lane, runner);
   }
 
+  /**
+   * A run that can start others may hold its Worker while it waits for them. Each level deeper has one more
+   * place, so the deepest run can always get a Worker for its call, and the pool cannot deadlock.
+   */
+  #mayStartNext({ queue: [job] }: Lane): boolean {
+    if (job?.nestingDepth === undefined) return job !== undefined;
+    const runners = this.#lanes.values().flatMap((lane) => lane.runners);
+    const nesting = runners.filter((runner) => runner.job?.nestingDepth !== undefined).toArray();
+    return nesting.length < limits.workers - limits.nestedCalls + job.nestingDepth;
+  }
+
   #startNext(lane: Lane, runner: Runner): void {
-    const job = lane.queue.shift();
+    const job = this.#mayStartNext(lane) && lane.queue.shift();
     if (!job) return;
     this.#waitingCount--;
     this.#idle.delete(runner);

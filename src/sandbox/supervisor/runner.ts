@@ -3,9 +3,11 @@ import { limits } from '../../core/limits.ts';
 import { idleLifetimeMs } from '../../core/protocol/offscreen.ts';
 import type { FromSupervisor, Job, Program } from '../../core/protocol/supervisor.ts';
 import { type FromWorker, fromWorkerSchema, type ToWorker } from '../../core/protocol/worker.ts';
+import type { Reply } from '../../core/rpc/server.ts';
 import { assertSendable } from '../../core/sendable.ts';
+import { Deadline } from './deadline.ts';
+import { extrasFor } from './extras.ts';
 import { takeFreshWorker } from './spare-worker.ts';
-import { withDomParser } from './with-dom-parser.ts';
 
 /**
  * One Worker, which runs one call at a time. Every state has one timer that leads out of it.
@@ -15,7 +17,10 @@ import { withDomParser } from './with-dom-parser.ts';
  *   running   Until the result, or the deadline.
  *   idle      Is pinged now and then, and ends when it is silent, spoiled or old.
  */
-type State = { name: 'starting' | 'running'; job: Job } | { name: 'idle'; retireAt: number } | { name: 'dead' };
+type State = { name: 'starting'; job: Job } | Running | { name: 'idle'; retireAt: number } | { name: 'dead' };
+
+/** `calls` are those to the gate that await their reply, each with whether it has been cancelled. */
+type Running = { name: 'running'; job: Job; deadline: Deadline; calls: Map<number, boolean> };
 
 const freshStartMs = 20_000;
 const answerMs = 500;
@@ -43,7 +48,7 @@ export class Runner {
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onmessageerror = () =>
       this.#fail({ code: 'unsendable', message: 'The result cannot be sent: it cannot be copied.' });
-    this.#post({ type: 'load', program: withDomParser(program) });
+    this.#post({ type: 'load', program, extras: extrasFor(program) });
   }
 
   get job(): Job | undefined {
@@ -65,8 +70,18 @@ export class Runner {
     this.#post({ type: 'run', args: job.args });
   }
 
+  reply(reply: Reply): void {
+    if (this.#state.name !== 'running') return;
+    if (reply.type === 'value' || reply.type === 'error') this.#state.calls.delete(reply.id);
+    this.#post({ type: 'reply', reply });
+  }
+
+  setAsking(isAsking: boolean): void {
+    if (this.#state.name === 'running') this.#state.deadline.setAsking(isAsking);
+  }
+
   terminate(unstarted?: Job): void {
-    this.#state = { name: 'dead' };
+    this.#leaveFor({ name: 'dead' });
     clearTimeout(this.#timer);
     this.#worker.onmessage = this.#worker.onmessageerror = null;
     this.#worker.terminate();
@@ -76,6 +91,7 @@ export class Runner {
   #receive(data: unknown): void {
     const state = this.#state;
     const { data: message } = fromWorkerSchema.safeParse(data);
+    if (message && state.name === 'running' && this.#takeExpected(state, message)) return;
     if (!message || ++this.#messages > maxMessagesPerRun) {
       this.#fail({
         code: 'limit_exceeded',
@@ -94,14 +110,27 @@ export class Runner {
   }
 
   #beginRun(job: Job): void {
-    this.#state = { name: 'running', job };
+    const message = `SkillScript "${job.scriptName}" timed out after ${job.timeoutSeconds}s`;
+    const ping = (): void => this.#post({ type: 'ping' });
+    const deadline = new Deadline(job.timeoutSeconds * 1000, ping, () => this.#fail({ code: 'timeout', message }));
+    clearTimeout(this.#timer);
+    this.#state = { name: 'running', job, deadline, calls: new Map() };
     this.#isWarm = true;
-    this.#after(job.timeoutSeconds * 1000, () =>
-      this.#fail({
-        code: 'timeout',
-        message: `SkillScript "${job.scriptName}" timed out after ${job.timeoutSeconds}s`,
-      }),
-    );
+  }
+
+  /** Pongs and calls are bounded by our pings and replies, and so do not count towards a run's messages. */
+  #takeExpected({ job, deadline, calls }: Running, message: FromWorker): boolean {
+    if (message.type === 'pong') return deadline.takePong();
+    if (message.type !== 'call') return false;
+    const { call } = message;
+    if ('cancel' in call) {
+      // It may have crossed the reply.
+      if (calls.get(call.cancel) !== false) return true;
+      calls.set(call.cancel, true);
+    } else if (calls.size < limits.openCallsPerRun && !calls.has(call.id)) calls.set(call.id, false);
+    else return false;
+    this.#events.send({ type: 'call', runId: job.runId, call });
+    return true;
   }
 
   #receiveFromRun({ runId }: Job, message: FromWorker): void {
@@ -122,9 +151,14 @@ export class Runner {
   }
 
   #rest(): void {
-    this.#state = { name: 'idle', retireAt: performance.now() + idleLifetimeMs };
+    this.#leaveFor({ name: 'idle', retireAt: performance.now() + idleLifetimeMs });
     this.#pingAfter(firstPingMs);
     this.#events.onFree(this);
+  }
+
+  #leaveFor(next: State): void {
+    if (this.#state.name === 'running') this.#state.deadline.cancel();
+    this.#state = next;
   }
 
   #pingAfter(delayMs: number): void {

@@ -26,6 +26,12 @@ function receive(message: ToSupervisor): void {
     case 'cancel':
       pool.cancel(message.laneKey, message.runId);
       break;
+    case 'reply':
+      pool.runnerOf(message.laneKey, message.runId)?.reply(message.reply);
+      break;
+    case 'asking':
+      pool.runnerOf(message.laneKey, message.runId)?.setAsking(message.isAsking);
+      break;
     case 'refuse-waiting':
       pool.refuseWaiting(message.lanePrefix, message.error);
       break;

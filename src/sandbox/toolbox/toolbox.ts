@@ -11,7 +11,7 @@ const dispatch = createDispatch<typeof toolboxApis, void>(toolboxApis, {
   readListedPaths: ({ path, text }) => readListedPaths(path, text),
   openArchive: ({ archive, within }) => openArchive(archive, within),
   checkLibrary: ({ path, text }) => assertSyntax(path, text, 'library'),
-  checkUserscript: ({ path, text }) => assertSyntax(path, text, 'body'),
+  checkBody: ({ path, text }) => assertSyntax(path, text, 'body'),
 });
 
 self.onmessage = ({ ports: [port] }: MessageEvent) => port && serveMessagePort(port, dispatch);

@@ -1,14 +1,33 @@
 import type { Program } from '../../core/protocol/supervisor.ts';
+import type { CreateSkillScope, Extras, Host } from '../../core/protocol/worker.ts';
 import { asAsyncFunction, asDataUrl, withSourceName } from '../../core/source-text.ts';
+import { provideDomParser } from './dom/dom-parser.ts';
+import { createFetch } from './fetch.ts';
+import { loadExtra } from './load-extra.ts';
 
 export type Main = (args: unknown) => Promise<unknown>;
 
 /** Sets up the script's globals, runs its libraries and compiles its body. */
-export function loadProgram({ script, libraries, config, info }: Program): Main {
-  Object.assign(self, { window: self, GM_info: info, GM: { info } });
+export function loadProgram(program: Program, extras: Extras, host: Host): Main {
+  const { script, libraries, config, info } = program;
+  Object.assign(self, { window: self, GM_info: info, GM: { info }, fetch: createFetch(host) });
   Object.defineProperty(self, 'CAT_CONFIG', { value: Object.freeze(config), configurable: true });
+  provideDomParser(extras);
+  const scope =
+    extras.facades && loadExtra<{ createSkillScope: CreateSkillScope }>(extras.facades).createSkillScope(host, program);
+  if (scope) Object.assign(self, scope.globals);
 
   // As global scripts, unlike in eval, their top-level `const` and `class` reach the body too.
   for (const { name, code } of libraries) importScripts(asDataUrl(withSourceName(code, name)));
-  return self.eval(withSourceName(`(${asAsyncFunction(script.code)})`, script.name)) as Main;
+  const body = self.eval(withSourceName(`(${asAsyncFunction(script.code)})`, script.name)) as Main;
+  if (!scope) return body;
+
+  return async (args) => {
+    await scope.prepare();
+    try {
+      return await body(args);
+    } finally {
+      await scope.flush();
+    }
+  };
 }

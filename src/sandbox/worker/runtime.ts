@@ -1,7 +1,8 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Program } from '../../core/protocol/supervisor.ts';
-import type { FromWorker, ToWorker } from '../../core/protocol/worker.ts';
+import type { Extras, FromWorker, ToWorker } from '../../core/protocol/worker.ts';
 import { captureConsole } from './console.ts';
+import { linkToHost } from './host.ts';
 import { watchLeftovers } from './leftovers.ts';
 import { loadProgram, type Main } from './load-program.ts';
 import { describeThrown } from './thrown.ts';
@@ -17,23 +18,27 @@ const scope = self as unknown as Record<string, unknown>;
 // No flood of messages, no Worker out of the supervisor's sight, and no silent exit.
 scope.postMessage = () => {};
 for (const name of ['Worker', 'close', 'requestAnimationFrame', 'cancelAnimationFrame']) delete scope[name];
-// The CSP is what refuses it. This only says why.
-scope.fetch = () => Promise.reject(new TypeError('Failed to fetch: the sandbox of a skill has no network.'));
 
 const leftovers = watchLeftovers();
 const runConsole = captureConsole((line) => post({ type: 'log', line }));
+const host = linkToHost(
+  (call) => post({ type: 'call', call }),
+  () => currentRun !== undefined,
+);
 let program: Program;
+let extras: Extras;
 let main: Main | undefined;
 let currentRun: object | undefined;
 let isBroken = false;
-const isSpoiled = (): boolean => isBroken || !leftovers.isClean();
+const isSpoiled = (): boolean => isBroken || !leftovers.isClean() || !host.isIdle();
 
 self.addEventListener('message', (event: MessageEvent<ToWorker>) => {
   if (!event.isTrusted) return;
   event.stopImmediatePropagation();
   const message = event.data;
-  if (message.type === 'load') program = message.program;
-  else if (isSpoiled()) post({ type: 'spoiled' });
+  if (message.type === 'load') ({ program, extras } = message);
+  else if (message.type === 'reply') host.receive(message.reply);
+  else if (!currentRun && isSpoiled()) post({ type: 'spoiled' });
   else if (message.type === 'run') void run(message.args);
   else post({ type: 'pong' });
 });
@@ -61,7 +66,7 @@ async function run(args: unknown): Promise<void> {
   runConsole.open();
   try {
     scope.args = args;
-    main ??= loadProgram(program);
+    main ??= loadProgram(program, extras, host);
     finish(thisRun, { type: 'value', value: await main(args) }, true);
   } catch (thrown) {
     finish(thisRun, { type: 'error', error: describeThrown(thrown, program.script.name) }, main !== undefined);

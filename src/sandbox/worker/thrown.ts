@@ -7,7 +7,7 @@ export function describeThrown(thrown: unknown, file: string): WireError {
   try {
     const { name, message, stack } = Object(thrown) as Partial<Record<keyof Error, unknown>>;
     const errorName = typeof name === 'string' ? name : 'Error';
-    const text = (typeof message === 'string' ? message : format(thrown)).slice(0, limits.logLineLength * 8);
+    const text = withHint((typeof message === 'string' ? message : format(thrown)).slice(0, limits.logLineLength * 8));
     const frames = (typeof stack === 'string' ? stack.split('\n') : [])
       .filter((line) => line.startsWith('    at ') && !line.includes('skillmonkey-runtime'))
       .map((line) => line.replace(/^ {4}at (?:async )?(?:\S+\.)?eval \((.*)\)$/, '    at $1'));
@@ -20,4 +20,9 @@ export function describeThrown(thrown: unknown, file: string): WireError {
   } catch {
     return { code: 'script_error', message: `${file} threw a value that cannot be read.` };
   }
+}
+
+function withHint(message: string): string {
+  const [, name] = /^(GM_\w+|CAT) is not defined$/.exec(message) ?? [];
+  return name ? `${message}. Add "// @grant ${name === 'CAT' ? 'CAT.agent.…' : name}" to the header.` : message;
 }

@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import type { Question } from '../../core/approval.ts';
 import { excerpt } from '../../core/lines.ts';
 import { describeGrants } from '../shared/describe-grant.ts';
+import { describeHosts } from '../shared/describe-hosts.ts';
 import { type MessageKey, t } from '../shared/messages.ts';
 import { describeSource, kindOf, nameOfSource } from '../shared/source-text.ts';
 import { TextList } from '../shared/text-list.tsx';
@@ -11,6 +12,7 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
   remove: ['promptRemove', 'promptRemoveText'],
   download: ['promptDownload', 'promptDownloadText'],
   connect: ['promptConnect', 'promptConnectText'],
+  request: ['promptRequest', 'promptRequestText'],
   cookies: ['promptCookies', 'promptCookiesText'],
   run: ['promptRun', 'promptRunText'],
 };
@@ -19,6 +21,7 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
 export function QuestionText({ question }: { question: Question }): ReactNode {
   const [title, consequence] = wording[question.kind];
   const facts: [string, string][] = [[kindOf(question.caller), nameOfSource(question.caller)]];
+  if ('through' in question && question.through) facts.push([t('promptThrough'), excerpt(question.through, 120)]);
   if ('skill' in question) facts.push([t('promptSkill'), excerpt(question.skill, 120)]);
   if ('owner' in question) facts.push([t('promptOwner'), describeSource(question.owner)]);
   if ('host' in question) facts.push([t('promptHost'), question.host]);
@@ -28,17 +31,21 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
       <h1>{t(title)}</h1>
       <dl className="card">
         {facts.map(([label, value]) => (
-          <Fragment key={label}>
+          <Fragment key={label + value}>
             <dt className="muted">{label}</dt>
             <dd>{value}</dd>
           </Fragment>
         ))}
       </dl>
       <div>
-        <p>{t(consequence)}</p>
+        <p>{t(question.kind === 'request' && question.hasCookies ? 'promptRequestAsYouText' : consequence)}</p>
         {question.kind === 'run' && (
           <TextList
-            items={[...describeGrants(question.grants), ...(question.usesSecrets ? [t('promptSecrets')] : [])]}
+            items={[
+              ...describeGrants(question.grants),
+              ...(question.usesSecrets ? [t('promptSecrets')] : []),
+              ...describeHosts(question.hosts, question.hasCookies),
+            ]}
           />
         )}
       </div>

@@ -11,12 +11,14 @@ import { ScriptsScreen } from './scripts/scripts-screen.tsx';
 import { SettingsScreen } from './settings/settings-screen.tsx';
 import { SkillsSection } from './skills/skills-section.tsx';
 import { TrashScreen } from './trash-screen.tsx';
+import { WorkspaceScreen } from './workspace/workspace-screen.tsx';
 import './options.css';
 
 const sections = [
   { name: 'scripts', title: t('navScripts'), Screen: ScriptsSection },
   { name: 'skills', title: t('navSkills'), Screen: SkillsSection },
   { name: 'runs', title: t('navRuns'), Screen: RunsScreen },
+  { name: 'workspace', title: t('navWorkspace'), Screen: WorkspaceScreen },
   { name: 'trash', title: t('navTrash'), Screen: TrashScreen },
   { name: 'settings', title: t('navSettings'), Screen: SettingsScreen },
 ] as const;

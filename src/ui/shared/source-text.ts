@@ -7,6 +7,8 @@ const kinds = {
   url: t('kindAddress'),
   file: t('kindFile'),
   site: t('kindSite'),
+  shipped: t('kindShipped'),
+  skill: t('kindSkill'),
   user: t('kindUser'),
 };
 
@@ -17,3 +19,7 @@ export const nameOfSource = ({ kind, name }: Source): string => (kind === 'user'
 /** The kind comes first, so that no name can pass for another kind of source. */
 export const describeSource = (source: Source): string =>
   source.kind === 'user' ? t('workbench') : t('labelled', kindOf(source), nameOfSource(source));
+
+/** `through` is the skill that acts in a run for the caller. */
+export const describeCaller = (caller: Source, through?: string): string =>
+  through ? t('callerThrough', describeSource(caller), through) : describeSource(caller);

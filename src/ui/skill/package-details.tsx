@@ -57,6 +57,7 @@ function cautionsOf({ installed }: SkillPreview, source: Source): string[] {
   return [
     ...(isOtherSource ? [t('installTakesOver', describeSource(skill.source))] : []),
     ...(!isOtherSource && holdsSecrets ? [t('installKeepsSecrets')] : []),
+    ...(skill.draftId ? [t('installPassesDraft')] : []),
     ...(skill.isEdited ? [t('installReplacesChoice')] : []),
   ];
 }

@@ -1,5 +1,6 @@
 import type { SkillManifest } from '../../core/skill/model.ts';
 import { describeGrants } from '../shared/describe-grant.ts';
+import { describeHosts } from '../shared/describe-hosts.ts';
 import { t } from '../shared/messages.ts';
 
 /** What a skill may do beyond computing, in plain words. With `before`, only what that revision could not. */
@@ -9,11 +10,14 @@ export function describePowers(manifest: SkillManifest, before?: SkillManifest):
     return [...new Set(listOf(manifest))].filter((item) => !had.has(item));
   };
   const libraryHosts = gained(({ scripts }) =>
-    scripts.flatMap(({ requires }) => requires.map(({ url }) => new URL(url).host)),
+    scripts.flatMap(({ requires }) => requires.flatMap(({ url }) => new URL(url).host || [])),
   );
   const secrets = gained(({ config }) => Object.keys(config).filter((key) => config[key]?.secret));
   return [
     ...describeGrants(gained(({ scripts }) => scripts.flatMap(({ grants }) => grants))),
+    ...gained(({ scripts }) =>
+      scripts.flatMap(({ connects = [], grants }) => describeHosts(connects, grants.includes('GM_xmlhttpRequest'))),
+    ),
     ...libraryHosts.map((host) => t('skillLoads', host)),
     ...secrets.map((key) => t('skillReadsSecret', manifest.config[key]?.title || key)),
   ];

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, inject } from 'vitest';
+import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
 import { allowUserScripts, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
 import { pages } from '../../../src/core/pages.ts';
@@ -166,7 +166,7 @@ export class Extension {
   }
 
   async prompt() {
-    await expect.poll(() => this.prompts().length).toBe(1);
+    await vi.waitFor(() => expect(this.prompts().length).toBe(1), { timeout: 15_000 });
     const [page] = this.prompts();
     await page.getByRole('button', { name: 'Deny' }).waitFor();
     return page;
@@ -181,6 +181,11 @@ export class Extension {
     await Promise.race([closed, page.getByRole('button', { name: button }).click()]).catch(() => {});
     await closed;
     return text;
+  }
+
+  /** Answers the one prompt that a call opens, and gives the call's result. */
+  async approved(call, button = 'Always allow') {
+    return (await Promise.all([call, this.answer(button)]))[0];
   }
 
   async configure(skill, fill) {

@@ -28,6 +28,7 @@ export async function startServer() {
   return {
     port: servers[0].address().port,
     securePort: servers[1].address().port,
+    requests,
     requestsTo: (host) => requests.filter(({ url }) => new URL(url).host === host),
     connections: () => connections,
     route(url, handler) {

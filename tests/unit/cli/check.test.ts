@@ -78,3 +78,7 @@ test('a folder with nothing to check is an error, and a file cannot steer the te
   const { stdout } = check({ 'a.js': skillScript('a', '', '@param \x1b[2J').code }, 'a.js');
   expect(stdout).toContain('\\x1b[2J');
 });
+
+test('the built-in skills have no problem', () => {
+  expect(check({}, resolve('skills'))).toMatchObject({ status: 0, stdout: '' });
+});

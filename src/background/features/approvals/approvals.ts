@@ -1,74 +1,132 @@
 import type { Question } from '../../../core/approval.ts';
 import { HostError } from '../../../core/errors.ts';
+import { isValueGrant } from '../../../core/grants.ts';
 import type { SkillScript, Source } from '../../../core/skill/model.ts';
 import { announce } from '../../platform/announce.ts';
 import type { ApprovalStore } from '../../store/approval-store.ts';
 import type { ApprovalRow } from '../../store/database.ts';
 import type { Caller } from '../caller.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
-import { secretsCapability, toKey } from './keys.ts';
+import { capability, type Subject, toKey } from './keys.ts';
 import type { Prompts } from './prompts.ts';
 
 type HostRequest = { host: string } & ({ kind: 'connect' | 'cookies' } | { kind: 'download'; skill: string });
+
+/** An approval that is needed, and for a skill's, the revision that needs it. */
+interface Need {
+  subject: Subject;
+  capabilities: string[];
+  loaded?: LoadedSkill;
+}
 
 /** The trust rules that need the user's word. Each method returns if the action is allowed, and throws if not. */
 export class Approvals {
   readonly #store: ApprovalStore;
   readonly #prompts: Prompts;
+  readonly #onHostApproved: (skillId: string) => Promise<void>;
 
-  constructor(store: ApprovalStore, prompts: Prompts) {
+  constructor(store: ApprovalStore, prompts: Prompts, onHostApproved: (skillId: string) => Promise<void>) {
     this.#store = store;
     this.#prompts = prompts;
+    this.#onHostApproved = onHostApproved;
   }
 
-  async requireRun(caller: Caller, { skill, revision, author }: LoadedSkill, { grants }: SkillScript): Promise<void> {
+  /** One prompt covers the script's grants, the skill's secrets and the hosts of its `@connect`. */
+  async requireRun(caller: Caller, loaded: LoadedSkill, script: SkillScript): Promise<void> {
+    const { skill } = loaded;
+    const { connects: hosts = [] } = script;
     const usesSecrets = Object.keys(skill.secrets).length > 0;
-    const needed = usesSecrets ? [...grants, secretsCapability] : grants;
-    if (needed.length === 0) return;
+    const grants = script.grants.length > 0 && hosts.length === 0 && keepsOnlyItsOwnData(loaded) ? [] : script.grants;
+    const own = usesSecrets ? [...grants, capability.secrets] : grants;
+    if (own.length + hosts.length === 0) return;
 
-    const { source } = caller;
-    const key = toKey(source.id, 'run', skill.id);
-    const stored = await this.#store.get(key);
-    // A revision that the user has not seen is news to every caller but the one that brought it.
-    const isCurrent = stored?.revisionId === revision.id || author.id === source.id;
-    const held = stored && isCurrent ? stored.capabilities : [];
-    if (needed.every((capability) => held.includes(capability))) return;
-
-    await this.#ask(
-      caller,
-      { kind: 'run', caller: source, skill: skill.name, grants, usesSecrets },
-      `run the skill "${skill.name}"`,
-      { key, skillId: skill.id, revisionId: revision.id, capabilities: [...new Set([...held, ...needed])] },
-    );
+    const hasCookies = grants.includes('GM_xmlhttpRequest');
+    const reach = [capability.subdomains, ...(hasCookies ? [capability.cookies] : [])];
+    const needs = hosts.map((host): Need => ({ subject: ['connect', host, skill.id], capabilities: reach, loaded }));
+    if (own.length > 0) needs.push({ subject: ['run', skill.id], capabilities: own, loaded });
+    const question = { kind: 'run', skill: skill.name, grants, usesSecrets, hosts, hasCookies } as const;
+    await this.#require(caller, needs, { ...partiesOf(caller), ...question }, `run the skill "${skill.name}"`);
   }
 
-  async requireTakeover(caller: Caller, kind: 'replace' | 'remove', skill: string, owner: Source): Promise<void> {
-    const key = toKey(caller.source.id, kind, skill, owner.id);
-    if (await this.#store.get(key)) return;
+  requireTakeover(caller: Caller, kind: 'replace' | 'remove', skill: string, owner: Source): Promise<void> {
+    const loaded = caller.run?.loaded;
+    const need: Need = {
+      subject: [kind, skill, owner.id, ...(loaded ? [loaded.skill.id] : [])],
+      capabilities: [],
+      loaded,
+    };
     const action = `${kind} the skill "${skill}", which came from "${owner.name}"`;
-    await this.#ask(caller, { kind, caller: caller.source, skill, owner }, action, { key, capabilities: [] });
+    return this.#require(caller, [need], { ...partiesOf(caller), kind, skill, owner }, action);
   }
 
   /** Reading a host's cookies is approved apart from sending it requests, which shows the script less. */
   async requireHost(caller: Caller, request: HostRequest): Promise<void> {
     const { kind, host } = request;
-    const key = toKey(caller.source.id, kind === 'cookies' ? kind : 'connect', host);
-    if (caller.mayConnect(host) || (await this.#store.get(key))) return;
-    const action = `reach ${host}, which no @connect names`;
-    await this.#ask(caller, { ...request, caller: caller.source }, action, { key, capabilities: [] });
+    if (caller.mayConnect(host)) return;
+    if (!caller.run) {
+      const need: Need = { subject: [kind === 'cookies' ? kind : 'connect', host], capabilities: [] };
+      return this.#require(
+        caller,
+        [need],
+        { ...partiesOf(caller), ...request },
+        `reach ${host}, which no @connect names`,
+      );
+    }
+
+    const { loaded, hasCookies } = caller.run;
+    const { id, name } = loaded.skill;
+    const need: Need = { subject: ['connect', host, id], capabilities: hasCookies ? [capability.cookies] : [], loaded };
+    const question = { kind: 'request', caller: caller.source, skill: name, host, hasCookies } as const;
+    await this.#require(caller, [need], question, `let the skill "${name}" reach ${host}`);
   }
 
-  async #ask(
-    { source, signal }: Caller,
-    question: Question,
-    action: string,
-    approval: Omit<ApprovalRow, 'callerId'>,
-  ): Promise<void> {
-    const answer = await this.#prompts.ask(source.id, question, signal);
-    signal.throwIfAborted();
-    if (answer === 'deny') throw new HostError('denied', `The user denied "${source.name}" approval to ${action}.`);
-    if (answer === 'once') return;
-    await this.#store.put({ ...approval, callerId: source.id });
-    announce('approvals');
+  async #require(caller: Caller, needs: Need[], question: Question, action: string): Promise<void> {
+    const { source, run } = caller;
+    const lacking = (await Promise.all(needs.map((need) => this.#findLack(source, need)))).filter(
+      (row) => row !== undefined,
+    );
+    // "Allow once" lasts for the run that asked.
+    const onceKey = lacking.length > 0 && JSON.stringify(lacking);
+    if (!onceKey || run?.answers.allowed.has(onceKey)) return;
+
+    // After a refusal, a run's other prompts go, and no new one comes.
+    const signal = run ? AbortSignal.any([caller.signal, run.answers.refusal.signal]) : caller.signal;
+    const asking = signal.aborted ? Promise.resolve('deny') : this.#prompts.ask(source.id, question, signal);
+    const answer = await (run?.whileAsking(asking) ?? asking);
+    caller.signal.throwIfAborted();
+    if (answer === 'deny') {
+      run?.answers.refusal.abort();
+      throw new HostError('denied', `The user denied "${source.name}" approval to ${action}.`);
+    }
+
+    const reaching = needs.find(({ subject: [kind] }) => kind === 'connect')?.loaded?.skill;
+    if (reaching && !reaching.hasHadHost) await this.#onHostApproved(reaching.id);
+    if (answer === 'once') run?.answers.allowed.add(onceKey);
+    else {
+      await this.#store.put(...lacking);
+      announce('approvals');
+    }
   }
+
+  /** The approval as it would have to be, unless it is so already. */
+  async #findLack({ id: callerId }: Source, { subject, capabilities, loaded }: Need): Promise<ApprovalRow | undefined> {
+    const key = toKey(callerId, ...subject);
+    const stored = await this.#store.get(key);
+    // A revision that the user has not seen is news to every caller but the one that brought it.
+    const isCurrent = !loaded || stored?.revisionId === loaded.revision.id || loaded.author.id === callerId;
+    const held = stored && isCurrent ? stored.capabilities : undefined;
+    if (held && capabilities.every((one) => held.includes(one))) return undefined;
+    const all = [...new Set([...(held ?? []), ...capabilities])];
+    return { key, callerId, skillId: loaded?.skill.id, revisionId: loaded?.revision.id, capabilities: all };
+  }
+}
+
+function partiesOf({ source, run }: Caller): { caller: Source; through?: string } {
+  return { caller: source, through: run?.loaded.skill.name };
+}
+
+/** Then nothing can be in its stored values that a caller could not have put there itself. */
+function keepsOnlyItsOwnData({ skill, revision }: LoadedSkill): boolean {
+  const hasOtherGrant = revision.manifest.scripts.some(({ grants }) => !grants.every(isValueGrant));
+  return !hasOtherGrant && !skill.hasHadHost && Object.keys(skill.secrets).length === 0;
 }

@@ -6,7 +6,7 @@ import type { ApprovalStore } from '../../store/approval-store.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
 import { siteIdPrefix } from '../sites/offers.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { secretsCapability, subjectOf } from './keys.ts';
+import { capability, subjectOf } from './keys.ts';
 
 export interface ApprovalDeps {
   approvalStore: ApprovalStore;
@@ -36,8 +36,10 @@ export async function listApprovals(deps: ApprovalDeps, skillId?: string): Promi
       caller: toCaller(callerId),
       skillName: kind === 'replace' || kind === 'remove' ? subject : skillNames.get(ownSkillId),
       host: kind === 'connect' || kind === 'cookies' ? subject : undefined,
-      grants: capabilities.filter((capability) => capability !== secretsCapability),
-      usesSecrets: capabilities.includes(secretsCapability),
+      through: kind === 'run' || kind === 'offer' ? undefined : skillNames.get(ownSkillId),
+      grants: capabilities.filter((one) => !one.includes(' ')),
+      usesSecrets: capabilities.includes(capability.secrets),
+      hasCookies: capabilities.includes(capability.cookies),
     };
   });
 }

@@ -4,6 +4,7 @@ import { readPackageFiles } from '../../../core/skill/package-files.ts';
 import { hashFile, hashRevision, withoutLibraries } from '../../../core/skill/revision.ts';
 import type { BackupStore, ImportedRevision } from '../../store/backup-store.ts';
 import type { SkillDeps } from '../skills/deps.ts';
+import { assertJson } from '../userscripts/values.ts';
 
 /** Each revision is read and hashed anew: a backup is believed no more than any other file. */
 export async function importSkill(
@@ -11,6 +12,7 @@ export async function importSkill(
   backups: BackupStore,
   { revisions: given, ...skill }: ImportedSkill,
 ): Promise<void> {
+  assertJson(skill.stored);
   const revisions: ImportedRevision[] = [];
   for (const { files: contents, ...link } of given) {
     const files = await Promise.all((await readPackageFiles(contents)).map(({ path, bytes }) => hashFile(path, bytes)));

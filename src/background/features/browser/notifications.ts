@@ -19,7 +19,7 @@ function toId(address: Address, handle: string): string {
 }
 
 export function showNotification(
-  { address, source }: ScriptCaller,
+  { address, source, run }: ScriptCaller,
   { handle, title, text, image, silent }: Content,
 ): Promise<void> {
   const show = (iconUrl: string): Promise<string> =>
@@ -27,15 +27,15 @@ export function showNotification(
       type: 'basic',
       title,
       message: text,
-      contextMessage: source.name,
+      contextMessage: run?.loaded.skill.name ?? source.name,
       iconUrl,
       silent,
     });
   const ownIcon = browser.runtime.getURL('icons/128.png');
+  // Loading an image is a request, which a skill may not send unasked.
+  const isLoadable = (run ? /^data:/ : /^(https?|data):/).test(image);
   // The browser shows nothing at all when it cannot load the image.
-  return inTurn(
-    async () => void (await show(/^(https?|data):/.test(image) ? image : ownIcon).catch(() => show(ownIcon))),
-  );
+  return inTurn(async () => void (await show(isLoadable ? image : ownIcon).catch(() => show(ownIcon))));
 }
 
 export function clearNotification({ address }: ScriptCaller, handle: string): Promise<void> {

@@ -11,6 +11,8 @@ import type { Address } from '../caller.ts';
 /** A frozen or busy page must not hold up the popup. */
 const describeWaitMs = 1000;
 
+type EventMessage = Extract<ToDocument, { type: 'event' }>;
+
 interface KnownDocument {
   tabId: number;
   /** The scripts in it that hear of changes to their values. */
@@ -20,11 +22,11 @@ interface KnownDocument {
 /** The documents in which userscripts run, and the way to them. It wakes no page to find them after a restart. */
 export class Documents {
   readonly #known = new SessionMap<KnownDocument>('document');
-  readonly #ports = new Map<string, (message: ToDocument) => void>();
+  readonly #ports = new Map<string, (message: EventMessage) => void>();
   #hasSwept = false;
 
   /** While a document has a port, events take it, so that they stay in order with replies. */
-  connect(documentId: string, send: (message: ToDocument) => void, signal: AbortSignal): void {
+  connect(documentId: string, send: (message: EventMessage) => void, signal: AbortSignal): void {
     this.#ports.set(documentId, send);
     signal.addEventListener('abort', () => this.#ports.get(documentId) === send && this.#ports.delete(documentId));
   }
@@ -52,7 +54,8 @@ export class Documents {
     const message = { type: 'event', token, event } as const;
     const send = this.#ports.get(documentId);
     if (send) send(message);
-    else void this.#ask(tabId, documentId, message);
+    // A run has no tab, and hears nothing once it has ended.
+    else if (tabId >= 0) void this.#ask(tabId, documentId, message);
   }
 
   async describe(tabId: number): Promise<{ documentId: string; scripts: Description }[]> {

@@ -9,8 +9,8 @@ import type { UserscriptRow } from '../../store/database.ts';
 
 export type Registration = chrome.userScripts.RegisteredUserScript;
 
-const pageWorld = 'page';
-const relayWorld = 'relay';
+export const pageWorld = 'page';
+export const relayWorld = 'relay';
 const relayId = '0 relay';
 /** Isolated scripts without a `CAT.*` grant share this. Its runtime comes last, so it is the last to claim one of the ten. */
 const sharedWorld = 'shared';

@@ -1,4 +1,6 @@
 import type { RequestInput } from '../../../core/api/request-apis.ts';
+import { HostError, messageOf } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
 import { type Header, type HttpRequest, headerOf } from '../../platform/http/fetch-hops.ts';
 
 /** Turns what a script asked for into a request whose body can be sent again after a redirect. */
@@ -47,4 +49,11 @@ function toBodyInit(body: NonNullable<RequestInput['body']>, isBinary: boolean):
   const form = new FormData();
   for (const [name, value] of body.form) form.append(name, value);
   return form;
+}
+
+export function explainFailure(url: string, error: unknown): HostError {
+  if (error instanceof HostError) return error;
+  // A query may hold a secret, which could not be masked once it is cut in half.
+  const place = excerpt(url.replace(/[?#].*/s, ''), 200);
+  return new HostError('network', `The request to ${place} failed: ${messageOf(error).replace(/\.$/, '')}.`);
 }

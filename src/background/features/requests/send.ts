@@ -1,11 +1,10 @@
 import type { RequestInput, RequestProgress } from '../../../core/api/request-apis.ts';
 import type { Bytes } from '../../../core/digest.ts';
-import { HostError, messageOf } from '../../../core/errors.ts';
-import { excerpt } from '../../../core/lines.ts';
+import { HostError } from '../../../core/errors.ts';
 import { fetchHops, type HttpResponse, headerOf } from '../../platform/http/fetch-hops.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Caller } from '../caller.ts';
-import { toHttpRequest } from './http-request.ts';
+import { explainFailure, toHttpRequest } from './http-request.ts';
 
 export type BodyAs = 'text' | 'stream' | 'blob';
 
@@ -57,12 +56,7 @@ export async function sendRequest(
     report({ type: 'head', status, statusText, finalUrl, headers, mimeType, total });
     return { response, blob: await readBody(response, bodyAs, mimeType, report) };
   } catch (error) {
-    throw error instanceof HostError
-      ? error
-      : new HostError(
-          'network',
-          `The request to ${excerpt(input.url, 200)} failed: ${messageOf(error).replace(/\.$/, '')}.`,
-        );
+    throw explainFailure(input.url, error);
   } finally {
     clearTimeout(timer);
   }

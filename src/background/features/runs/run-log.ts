@@ -9,7 +9,7 @@ import type { RunStore } from '../../store/run-store.ts';
 const announceGapMs = 200;
 const writeGapMs = 1000;
 
-export type RunFacts = Pick<RunRecord, 'caller' | 'skillId' | 'skillName' | 'scriptName' | 'revisionId'>;
+export type RunFacts = Pick<RunRecord, 'caller' | 'through' | 'skillId' | 'skillName' | 'scriptName' | 'revisionId'>;
 
 export interface OpenRun {
   /** Aborts when the run is stopped, or its caller is gone. */

@@ -1,19 +1,30 @@
 import { fromWire, type HostError, toWire } from '../../../core/errors.ts';
 import type { LogLine } from '../../../core/log.ts';
 import type { FromSupervisor, Job, Program } from '../../../core/protocol/supervisor.ts';
+import type { Reply } from '../../../core/rpc/server.ts';
+import type { Session } from '../../../core/rpc/session.ts';
 import type { OffscreenDocument } from '../../platform/offscreen-document.ts';
 import { SupervisorLink } from '../../platform/supervisor-link.ts';
+
+/** The way back to a run that calls the gate. */
+export interface RunLink {
+  send(reply: Reply): void;
+  setAsking(isAsking: boolean): void;
+}
 
 export interface RunRequest {
   job: Omit<Job, 'runId'>;
   /** Called only when the sandbox has no Worker for this script. */
   loadProgram(): Promise<Program>;
   onLog(line: LogLine): void;
+  /** Called at the run's first call to the gate. The session is closed when the run ends. */
+  serve(link: RunLink): Session;
   /** This run's own: listeners that share one take quadratic time in a burst. */
   signal: AbortSignal;
 }
 
 interface Run extends RunRequest {
+  session?: Session;
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -30,8 +41,7 @@ export class Runs {
     this.#link = new SupervisorLink(offscreen, {
       onMessage: (message) => this.#receive(message),
       onLost: (error) => {
-        for (const run of this.#runs.values()) run.reject(error);
-        this.#runs.clear();
+        for (const runId of this.#runs.keys()) this.#end(runId)?.reject(error);
       },
     });
   }
@@ -59,27 +69,48 @@ export class Runs {
   }
 
   #stop(runId: number, error: unknown): void {
+    const run = this.#end(runId);
+    if (run) this.#link.send({ type: 'cancel', laneKey: run.job.laneKey, runId });
+    run?.reject(error);
+  }
+
+  /** Its requests, prompts, monitors and nested runs end with it. */
+  #end(runId: number): Run | undefined {
     const run = this.#runs.get(runId);
-    if (!run) return;
-    this.#link.send({ type: 'cancel', laneKey: run.job.laneKey, runId });
     this.#runs.delete(runId);
-    run.reject(error);
+    run?.session?.close();
+    return run;
   }
 
   #receive(message: FromSupervisor): void {
-    if (message.type === 'pong') return;
-    if (message.type === 'need-program') {
-      void this.#provideProgram(message.laneKey);
-      return;
+    switch (message.type) {
+      case 'need-program':
+        void this.#provideProgram(message.laneKey);
+        break;
+      case 'log':
+        this.#runs.get(message.runId)?.onLog(message.line);
+        break;
+      case 'call':
+        void this.#sessionOf(message.runId)?.receive(message.call);
+        break;
+      case 'value':
+        this.#end(message.runId)?.resolve(message.value);
+        break;
+      case 'error':
+        this.#end(message.runId)?.reject(fromWire(message.error));
+        break;
     }
-    const run = this.#runs.get(message.runId);
-    if (message.type === 'log') {
-      run?.onLog(message.line);
-      return;
-    }
-    this.#runs.delete(message.runId);
-    if (message.type === 'value') run?.resolve(message.value);
-    else run?.reject(fromWire(message.error));
+  }
+
+  #sessionOf(runId: number): Session | undefined {
+    const run = this.#runs.get(runId);
+    if (!run) return undefined;
+    const { laneKey } = run.job;
+    run.session ??= run.serve({
+      send: (reply) => this.#link.send({ type: 'reply', laneKey, runId, reply }),
+      setAsking: (isAsking) => this.#runs.has(runId) && this.#link.send({ type: 'asking', laneKey, runId, isAsking }),
+    });
+    return run.session;
   }
 
   async #provideProgram(laneKey: string): Promise<void> {

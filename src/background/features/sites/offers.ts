@@ -34,27 +34,16 @@ export class Offers {
     return (await this.#store.get(toKey(site.id, 'offer', skillId))) !== undefined;
   }
 
-  async skillIdsOf(site: Source): Promise<string[]> {
-    return (await this.#list(site.id)).filter(({ callerId }) => callerId === site.id).map(({ skillId }) => skillId);
-  }
-
   /** Puts the API into the pages of the origins that have an offer, and no others. Safe to call at any time. */
   reconcile(): Promise<void> {
     this.#next ??= this.#inTurn(async () => {
       this.#next = undefined;
-      const offers = await this.#list(siteIdPrefix);
+      const offers = (await this.#store.listByCaller(siteIdPrefix)).filter(({ key }) => subjectOf(key)[0] === 'offer');
       const matches = [...new Set(offers.map(({ callerId }) => toPattern(callerId.slice(siteIdPrefix.length))))];
       await setContentScript({ id: 'site bridge', js: [bridgeFile], matches });
       await setContentScript({ id: 'site facade', js: [facadeFile], matches, world: 'MAIN' });
     });
     return this.#next;
-  }
-
-  async #list(idPrefix: string): Promise<{ callerId: string; skillId: string }[]> {
-    return (await this.#store.listByCaller(idPrefix)).flatMap(({ key, callerId }) => {
-      const [kind, skillId] = subjectOf(key);
-      return kind === 'offer' ? { callerId, skillId } : [];
-    });
   }
 }
 

@@ -7,6 +7,7 @@ import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { skillDisabled, skillNotFound } from './manage.ts';
 import { runScript } from './run-script.ts';
+import { loadVisible } from './visible.ts';
 
 export interface CallRequest {
   skillName: string;
@@ -19,7 +20,7 @@ export async function callSkill(
   caller: Caller,
   { skillName, scriptName, params }: CallRequest,
 ): Promise<unknown> {
-  const loaded = await loadEnabled(deps, skillName);
+  const loaded = await loadEnabled(deps, caller, skillName);
   const script = findScript(loaded, scriptName);
   return runScript(deps, caller, {
     loaded,
@@ -27,7 +28,7 @@ export async function callSkill(
     params,
     onLog: ({ level, text }) => caller.log({ level, text: `[${loaded.skill.name}/${script.name}] ${text}` }),
     // The user may have switched it off while a prompt was open.
-    confirm: () => loadEnabled(deps, skillName),
+    confirm: () => loadEnabled(deps, caller, skillName),
   });
 }
 
@@ -42,8 +43,8 @@ export async function tryRevision(
   return runScript(deps, caller, { loaded, script, params: request.params, onLog: caller.log });
 }
 
-async function loadEnabled({ catalogue }: SkillDeps, name: string): Promise<LoadedSkill> {
-  const loaded = await catalogue.load(name);
+async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promise<LoadedSkill> {
+  const loaded = await loadVisible(deps, caller, name);
   if (!loaded) throw skillNotFound(name);
   if (!loaded.skill.enabled) throw skillDisabled(loaded.skill.name);
   return loaded;

@@ -27,10 +27,6 @@ export class Catalogue {
     return (await this.#store.list()).sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  async listPublished(): Promise<SkillRow[]> {
-    return (await this.list()).filter(({ isDraft }) => !isDraft);
-  }
-
   /** The published revision. */
   load(name: string): Promise<LoadedSkill | undefined> {
     return this.#cache.get(normalizeName(name));

@@ -22,6 +22,7 @@ export async function setConfig(deps: SkillDeps, id: string, changes: ConfigValu
     const secrets = new Map(Object.entries(skill.secrets));
     for (const [key, raw] of Object.entries(changes)) {
       const field = fields.get(key);
+      if (!field && raw !== '') throw new HostError('validation', `The skill has no config field "${key}".`);
       const value = field && fitToField(field, raw);
       if (raw !== '' && value === undefined)
         throw new HostError('validation', `The value for "${key}" does not fit its field.`);

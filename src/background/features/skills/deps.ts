@@ -1,7 +1,10 @@
+import type { Dispatch } from '../../../core/api/contract.ts';
 import type { Toolbox } from '../../platform/offscreen-clients.ts';
 import type { ReadFile } from '../../store/rows.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
 import type { Approvals } from '../approvals/approvals.ts';
+import type { ScriptCaller } from '../caller.ts';
+import type { Documents } from '../documents/documents.ts';
 import type { RunLog } from '../runs/run-log.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -14,6 +17,9 @@ export interface SkillDeps {
   runs: Runs;
   runLog: RunLog;
   toolbox: Toolbox;
+  documents: Documents;
+  /** Where the calls of a run go. */
+  gate: Dispatch<{ caller: ScriptCaller; progress(update: unknown): void }>;
   /** To be called after every write. */
   changed(): void;
 }

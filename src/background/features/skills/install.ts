@@ -18,7 +18,7 @@ import type { Caller } from '../caller.ts';
 import { toListed, toRecord } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { gatherLibraries } from './libraries.ts';
-import { withTakeover } from './takeover.ts';
+import { actorOf, withTakeover } from './takeover.ts';
 
 /** Every install parses, checks and downloads first, then commits in one transaction: a refusal changes nothing. */
 
@@ -37,7 +37,7 @@ export async function installAsCaller(deps: SkillDeps, caller: Caller, parts: Pa
   const warnings = [...read.warnings, ...warnOfDowngrade(manifest, await deps.store.findByName(manifest.name))];
 
   const skill = await withTakeover(deps, caller, 'replace', manifest.name, (ownerIds) =>
-    deps.store.publish(revision, caller.source, ownerIds),
+    deps.store.publish(revision, actorOf(caller), ownerIds),
   );
   if (skill.revisionId !== revision.id) warnings.push('The user has published another revision, which stays.');
   for (const warning of warnings) caller.log({ level: 'warn', text: `[${manifest.name}] ${warning}` });

@@ -1,4 +1,5 @@
 import { at, type Place } from '../../../core/errors.ts';
+import { bundledPath } from '../../../core/skill/bundled.ts';
 import type { FileEntry, SkillManifest } from '../../../core/skill/model.ts';
 import { assertPackageSize } from '../../../core/skill/package-files.ts';
 import { type HashedFile, hashFile, libraryPath } from '../../../core/skill/revision.ts';
@@ -45,6 +46,12 @@ export async function gatherLibraries(
     if (stored) {
       countBytes(stored.size);
       return { ...stored, bytes: await readFile(stored.digest) };
+    }
+    const bundled = bundledPath(url);
+    if (bundled) {
+      const bytes = await (await fetch(`/${bundled}`)).bytes();
+      countBytes(bytes.length);
+      return hashFile(libraryPath(url), bytes);
     }
     const subject = at(place, `@require ${url}`);
     const { bytes } = await download({ url, subject, admit, signal: installer.signal, countBytes });

@@ -5,6 +5,7 @@ import type { Guarded } from '../../store/skill-store.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from './deps.ts';
 import { withTakeover } from './takeover.ts';
+import { loadVisible } from './visible.ts';
 
 export function skillNotFound(name: string): HostError {
   return new HostError('not_found', `Skill "${excerpt(name)}" not found. Install it first.`);
@@ -15,7 +16,7 @@ export function skillDisabled(name: string): HostError {
 }
 
 export async function removeAsCaller(deps: SkillDeps, caller: Caller, name: string): Promise<boolean> {
-  const { skill } = (await deps.catalogue.load(name)) ?? {};
+  const { skill } = (await loadVisible(deps, caller, name)) ?? {};
   if (!skill) return false;
   const removed = await withTakeover(deps, caller, 'remove', skill.name, (ownerIds) =>
     remove(deps, [skill.id], ownerIds),

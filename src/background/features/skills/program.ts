@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { isSkillGrant } from '../../../core/grants.ts';
 import type { Program, SourceFile } from '../../../core/protocol/supervisor.ts';
 import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
 import { fileNameOf } from '../../../core/skill/package-files.ts';
@@ -26,5 +27,5 @@ export async function loadProgram(
     version: browser.runtime.getManifest().version,
     script: { name, description, version: revision.manifest.version ?? '', grant: grants },
   };
-  return { script: body, libraries, config, info };
+  return { script: body, libraries, config, info, grants: grants.filter(isSkillGrant) };
 }

@@ -1,5 +1,7 @@
 import browser from 'webextension-polyfill';
 import { fromWire, HostError, toWire } from '../../../core/errors.ts';
+import { skillsGrant } from '../../../core/grants.ts';
+import { limits } from '../../../core/limits.ts';
 import { excerpt } from '../../../core/lines.ts';
 import type { LogLine } from '../../../core/log.ts';
 import { pages } from '../../../core/pages.ts';
@@ -11,6 +13,7 @@ import type { Caller } from '../caller.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { loadProgram } from './program.ts';
+import { depthBelow, serveRun } from './serve-run.ts';
 
 export interface ScriptRequest {
   loaded: LoadedSkill;
@@ -27,6 +30,7 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
   const { skill, revision } = loaded;
   const facts = {
     caller: caller.source,
+    through: caller.run?.loaded.skill.name,
     skillId: skill.id,
     skillName: skill.name,
     scriptName: script.name,
@@ -40,6 +44,13 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
       request.onLog(line);
     };
 
+    const depth = depthBelow(caller);
+    if (depth > limits.nestedCalls) {
+      throw new HostError(
+        'limit_exceeded',
+        `Calls between skills cannot be nested more than ${limits.nestedCalls} deep.`,
+      );
+    }
     assertSendable(params, 'Parameters');
     const { args, dropped } = checkArguments(script, params);
     if (dropped.length > 0) {
@@ -53,11 +64,13 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
     await deps.approvals.requireRun({ ...caller, signal }, loaded, script);
     await request.confirm?.();
 
-    const laneKey = `${skill.id} ${skill.generation} ${revision.id} ${caller.source.id} ${script.name}`;
+    const laneKey = `${skill.id} ${skill.generation} ${revision.id} ${caller.source.id} ${depth} ${script.name}`;
+    const nestingDepth = depth < limits.nestedCalls && script.grants.includes(skillsGrant) ? depth : undefined;
     return deps.runs
       .run({
-        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args },
+        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args, nestingDepth },
         loadProgram: () => loadProgram(deps, loaded, script, config),
+        serve: (link) => serveRun(deps, link, { parent: caller, loaded, script, log: onLog }),
         onLog,
         signal,
       })

@@ -1,3 +1,4 @@
+import type { Source } from '../../../core/skill/model.ts';
 import type { Guarded } from '../../store/skill-store.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from './deps.ts';
@@ -13,7 +14,7 @@ export async function withTakeover<T>(
   skillName: string,
   write: (ownerIds: readonly string[]) => Promise<Guarded<T>>,
 ): Promise<T> {
-  const ownerIds = [caller.source.id];
+  const ownerIds = [actorOf(caller).id];
   for (;;) {
     const outcome = await write(ownerIds);
     if (!outcome.owner) {
@@ -23,4 +24,9 @@ export async function withTakeover<T>(
     await approvals.requireTakeover(caller, kind, skillName, outcome.owner);
     ownerIds.push(outcome.owner.id);
   }
+}
+
+/** What a run installs is its skill's, which must not get at the skills of whoever called it. */
+export function actorOf({ source, run }: Caller): Source {
+  return run ? { kind: 'skill', id: `skill:${run.loaded.skill.id}`, name: run.loaded.skill.name } : source;
 }

@@ -38,7 +38,7 @@ export async function readChecked(
   code: string,
 ): Promise<ReturnType<typeof parseUserscript>> {
   const parsed = readHeader(file, code);
-  await toolbox('checkUserscript', { path: file, text: code });
+  await toolbox('checkBody', { path: file, text: code });
   return parsed;
 }
 

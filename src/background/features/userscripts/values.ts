@@ -57,6 +57,17 @@ export class Values {
     });
   }
 
+  /** A run reads its skill's values as it starts, and hears of no changes. */
+  readOfSkill(skillId: string, knownVersion: number): ReturnType<ValueStore['read']> {
+    return this.#store.read(skillId, knownVersion);
+  }
+
+  async writeOfSkill(skillId: string, changes: ValueChanges): Promise<void> {
+    assertJson(changes);
+    await this.#store.write(new Map([[skillId, changes]]));
+    announce('values');
+  }
+
   /** A write can come both by port and by the journal, and the second must not undo a later one. */
   isNew(writer: string, sequence: number): boolean {
     if (sequence <= (this.#lastWrites.get(writer) ?? 0)) return false;

@@ -4,7 +4,7 @@ import { call } from '../../shared/background.ts';
 import { describeGrants } from '../../shared/describe-grant.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { type MessageKey, t } from '../../shared/messages.ts';
-import { describeSource } from '../../shared/source-text.ts';
+import { describeCaller } from '../../shared/source-text.ts';
 import { TextList } from '../../shared/text-list.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
@@ -28,9 +28,19 @@ export function ApprovalList({ skillId }: { skillId?: string }): ReactNode {
   );
   const { perform, error } = useAction();
 
-  function row({ key, kind, caller, skillName = '', host, grants, usesSecrets }: ListedApproval): ReactNode {
-    const who = describeSource(caller);
-    const what = t(wording[kind], host ?? skillName);
+  function row({
+    key,
+    kind,
+    caller,
+    skillName = '',
+    host,
+    grants,
+    usesSecrets,
+    hasCookies,
+    through,
+  }: ListedApproval): ReactNode {
+    const who = describeCaller(caller, through);
+    const what = t(hasCookies ? 'mayConnectAsYou' : wording[kind], host === '*' ? t('anySite') : (host ?? skillName));
     return (
       <li key={key} className="heading unwrapped">
         <div>

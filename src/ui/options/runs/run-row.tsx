@@ -5,7 +5,7 @@ import { Disclosure } from '../../shared/disclosure.tsx';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { formatDuration, formatTime, shortId } from '../../shared/format.ts';
 import { type MessageKey, t } from '../../shared/messages.ts';
-import { describeSource } from '../../shared/source-text.ts';
+import { describeCaller } from '../../shared/source-text.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { ConsoleLines } from '../parts/console-lines.tsx';
 import { LinkedError } from '../parts/linked-error.tsx';
@@ -29,7 +29,7 @@ export function RunRow({ run, onStop }: { run: RunSummary; onStop(): void }): Re
   const { skillName, scriptName, caller, revisionId, startedAt, durationMs, outcome } = run;
   const title = `${skillName}/${scriptName}`;
   const facts = [
-    describeSource(caller),
+    describeCaller(caller, run.through),
     t('revisionNamed', shortId(revisionId)),
     formatTime(startedAt),
     ...(durationMs === undefined ? [] : [formatDuration(durationMs)]),

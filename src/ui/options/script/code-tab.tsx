@@ -4,21 +4,22 @@ import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { useSaveKey } from '../parts/use-save-key.ts';
-import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 
 const UserscriptEditor = lazy(() => import('../../editor/userscript-editor.tsx'));
 
 /** Without an id, `stored` is a template and saving makes a new script. */
 export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactNode {
+  const address = `#/scripts/${id ?? 'new'}`;
   /** `base` is the stored code that the edits began from, or were last saved as. */
-  const [draft, setDraft] = useState<{ code: string; base: string }>();
+  const [draft, setDraft] = useKeptWork<{ code: string; base: string }>(address);
   const [lastSaved, setLastSaved] = useState<string>();
   const { perform, isBusy, error } = useAction();
   if (draft?.code === stored) setDraft(undefined);
 
   const code = draft?.code ?? stored;
   const isUnsaved = draft !== undefined && draft.code !== lastSaved;
-  useUnsavedGuard(isUnsaved, `#/scripts/${id ?? 'new'}`);
+  useUnsavedGuard(isUnsaved, address, draft);
 
   async function save(): Promise<void> {
     if (isBusy) return;

@@ -5,11 +5,11 @@ import { t } from '../../shared/messages.ts';
 import { nameOf } from '../../shared/script-text.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { Tabs } from '../parts/tabs.tsx';
+import { ValuesTab } from '../parts/values-tab.tsx';
 import { CodeTab } from './code-tab.tsx';
 import { HistoryTab } from './history-tab.tsx';
 import { SettingsTab } from './settings-tab.tsx';
 import { UpdateTab } from './update-tab.tsx';
-import { ValuesTab } from './values-tab.tsx';
 
 const tabs = [
   { name: 'code', title: t('tabCode') },
@@ -48,7 +48,7 @@ export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNod
         <CodeTab id={id} stored={script.code} />
       </div>
       {tab === 'settings' && <SettingsTab script={script} />}
-      {tab === 'values' && <ValuesTab id={id} />}
+      {tab === 'values' && <ValuesTab id={id} api="values.write" />}
       {tab === 'history' && <HistoryTab id={id} />}
       {tab === 'update' && <UpdateTab id={id} />}
     </>

@@ -6,6 +6,8 @@ import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { type Query, useQuery } from '../../shared/use-query.ts';
 import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+import { skillHref } from '../route.ts';
 import { ConfigInput } from './config-input.tsx';
 
 type Stored = Result<'skills.getConfig'>;
@@ -50,6 +52,7 @@ function ConfigForm({ id, stored, onDone }: { id: string; stored: Stored; onDone
   const [changes, setChanges] = useState(new Map<string, ConfigValue>());
   const [hasSaved, setSaved] = useState(false);
   const { perform, isBusy, error } = useAction();
+  useUnsavedGuard(!onDone && changes.size > 0, skillHref(id, 'config'));
 
   async function save(event: SyntheticEvent): Promise<void> {
     event.preventDefault();

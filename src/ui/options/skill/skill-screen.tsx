@@ -11,13 +11,14 @@ import { ApprovalList } from '../parts/approval-list.tsx';
 import { RemoveButton } from '../parts/list-parts.tsx';
 import { Tabs } from '../parts/tabs.tsx';
 import type { Toast } from '../parts/toast.tsx';
+import { ValuesTab } from '../parts/values-tab.tsx';
 import { type Route, skillHref } from '../route.ts';
 import { Workbench } from '../workbench/workbench.tsx';
 import { ConfigTab } from './config-form.tsx';
 import { OfferForm } from './offer-form.tsx';
 import { RevisionsTab } from './revisions-tab.tsx';
 import { SkillStatus } from './skill-status.tsx';
-import { type Skill, useContents, useSkill } from './use-skill.ts';
+import { editedIdOf, type Skill, useContents, useSkill } from './use-skill.ts';
 
 const tabs = [
   { name: 'overview', title: t('tabOverview') },
@@ -25,6 +26,7 @@ const tabs = [
   { name: 'run', title: t('run') },
   { name: 'edit', title: t('tabEdit') },
   { name: 'config', title: t('tabConfig') },
+  { name: 'values', title: t('tabValues') },
   { name: 'access', title: t('tabAccess') },
   { name: 'revisions', title: t('tabRevisions') },
 ];
@@ -42,6 +44,8 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
   const skill = skillQuery.state === 'ready' ? skillQuery.data : skillQuery.last;
   if (!skill) return <WhenReady query={skillQuery}>{() => null}</WhenReady>;
   const { name } = skill;
+  const exportZip = (revisionId: string): unknown =>
+    perform(async () => (await import('./export-skills.ts')).exportSkills([{ name, revisionId }]));
 
   async function remove(): Promise<void> {
     const hasLeft = await navigation.navigate('#/skills').committed?.catch(() => undefined);
@@ -63,12 +67,14 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
           </h1>
         </div>
         <div className="actions">
-          <button
-            type="button"
-            onClick={() => perform(async () => (await import('./export-skills.ts')).exportSkills([skill]))}
-          >
+          <button type="button" onClick={() => exportZip(skill.revisionId)}>
             {t('exportZip')}
           </button>
+          {skill.draftId && !skill.isDraft && (
+            <button type="button" onClick={() => exportZip(editedIdOf(skill))}>
+              {t('exportDraft')}
+            </button>
+          )}
           <RemoveButton name={name} onClick={remove} />
         </div>
       </div>
@@ -84,6 +90,7 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
         </div>
       )}
       {tab === 'config' && <ConfigTab id={id} />}
+      {tab === 'values' && <ValuesTab id={id} api="skills.writeValues" />}
       {tab === 'access' && (
         <>
           <ApprovalList skillId={id} />

@@ -1,14 +1,15 @@
-import { type ChangeEvent, type ReactNode, type SyntheticEvent, useCallback, useState } from 'react';
+import { type ReactNode, type SyntheticEvent, useCallback, useState } from 'react';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { type Candidates, downloadCandidates } from '../../skill/candidates.ts';
 import { PackageInstall } from '../../skill/package-install.tsx';
+import { FilePicker } from '../parts/file-picker.tsx';
+import type { GivenFile } from '../parts/use-file-drop.ts';
 import { skillHref } from '../route.ts';
-import { filesOf, type GivenFile } from './use-file-drop.ts';
 
 interface AddSkillProps {
-  /** `url` is what to download, and `name` the one skill to take from it. */
+  /** `url` is what to download, and `name` the one skill to take from it. `shipped` opens our own. */
   query: URLSearchParams;
   files: GivenFile[] | undefined;
   onFiles(files: GivenFile[]): void;
@@ -18,6 +19,7 @@ export function AddSkillScreen({ query, files, onFiles }: AddSkillProps): ReactN
   const read = useCallback(async (): Promise<Candidates | undefined> => {
     const [url, name] = [query.get('url'), query.get('name')];
     if (files) return (await import('./open-files.ts')).openFiles(files);
+    if (query.has('shipped')) return (await import('./shipped.ts')).openShipped();
     if (!url) return undefined;
     const all = await downloadCandidates(url);
     const named = all.readable.filter(({ preview }) => preview.manifest.name === name);
@@ -32,11 +34,22 @@ export function AddSkillScreen({ query, files, onFiles }: AddSkillProps): ReactN
     <>
       <h1>{t('addSkill')}</h1>
       <ErrorNotice message={isCurrent && opened.state === 'failed' ? opened.message : undefined} />
-      <p className="muted" role="status" hidden={isCurrent || !(files || query.has('url'))}>
+      <p className="muted" role="status" hidden={isCurrent || query.size === 0}>
         {t('loading')}
       </p>
       <AddressForm initial={query.get('url') ?? ''} />
-      <FilePickers onFiles={onFiles} />
+      <section className="card form">
+        <h2>{t('addFromFiles')}</h2>
+        <p className="muted">{t('addFromFilesText')}</p>
+        <div className="actions">
+          <FilePicker multiple accept=".zip,.skill,.md" label={t('addPickFile')} onFiles={onFiles} />
+          <FilePicker picksFolder label={t('addPickFolder')} onFiles={onFiles} />
+        </div>
+      </section>
+      <section className="card form">
+        <h2>{t('addShipped')}</h2>
+        <ShippedOffer />
+      </section>
     </>
   );
 }
@@ -68,26 +81,15 @@ function AddressForm({ initial }: { initial: string }): ReactNode {
   );
 }
 
-function FilePickers({ onFiles }: Pick<AddSkillProps, 'onFiles'>): ReactNode {
-  async function pick({ nativeEvent, target }: ChangeEvent<HTMLInputElement>): Promise<void> {
-    onFiles(await filesOf(nativeEvent));
-    // So that choosing the same file again counts as a change.
-    target.value = '';
-  }
+export function ShippedOffer(): ReactNode {
   return (
-    <section className="card form">
-      <h2>{t('addFromFiles')}</h2>
-      <p className="muted">{t('addFromFilesText')}</p>
-      <div className="actions">
-        <label className="button picker">
-          {t('addPickFile')}
-          <input type="file" multiple accept=".zip,.skill,.md" onChange={pick} />
-        </label>
-        <label className="button picker">
-          {t('addPickFolder')}
-          <input type="file" {...{ webkitdirectory: '' }} onChange={pick} />
-        </label>
-      </div>
-    </section>
+    <>
+      <p className="muted">{t('shippedText')}</p>
+      <p>
+        <a className="button" href={skillHref('add', '', { shipped: '' })}>
+          {t('shippedOpen')}
+        </a>
+      </p>
+    </>
   );
 }

@@ -1,8 +1,7 @@
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ListedSkill } from '../../../core/api/skill-page-apis.ts';
-import { SkillIndex } from '../../../core/search/skill-index.ts';
 import { call } from '../../shared/background.ts';
-import { type MessageKey, t } from '../../shared/messages.ts';
+import { t } from '../../shared/messages.ts';
 import { Switch } from '../../shared/switch.tsx';
 import { closeDialog, Dialog } from '../parts/dialog.tsx';
 import { RemoveButton, RowText, SearchBox } from '../parts/list-parts.tsx';
@@ -13,26 +12,7 @@ import { skillHref } from '../route.ts';
 import { ConfigDialog } from '../skill/config-form.tsx';
 import { OfferForm } from '../skill/offer-form.tsx';
 import { SkillStatus } from '../skill/skill-status.tsx';
-
-const filters: [MessageKey, (skill: ListedSkill) => boolean][] = [
-  ['filterAll', () => true],
-  ['filterOn', ({ enabled }) => enabled],
-  ['filterOff', ({ enabled }) => !enabled],
-  ['filterUpdate', ({ offeredVersion }) => offeredVersion !== undefined],
-  ['filterDraft', ({ draftId }) => draftId !== undefined],
-  ['filterScripts', ({ toolNames }) => toolNames.length > 0],
-  ['filterInstructions', ({ toolNames }) => toolNames.length === 0],
-];
-
-/** Filled at the first search, and kept from one visit of the list to the next. */
-const index = new SkillIndex();
-
-function search(skills: ListedSkill[], query: string): ListedSkill[] {
-  if (query.trim() === '') return skills;
-  index.sync(skills);
-  const byId = new Map(skills.map((skill) => [skill.id, skill]));
-  return index.search(query).flatMap((id) => byId.get(id) ?? []);
-}
+import { filters, useSkillSearch } from './use-skill-search.ts';
 
 interface SkillListProps {
   skills: ListedSkill[];
@@ -43,14 +23,8 @@ interface SkillListProps {
 }
 
 export function SkillList({ skills, perform, onCheck, children }: SkillListProps): ReactNode {
-  const [typed, setTyped] = useState('');
-  const [filter, setFilter] = useState(0);
+  const { typed, filter, found, change } = useSkillSearch(skills);
   const [dialog, setDialog] = useState<ListedSkill | 'offer'>();
-  const query = useDeferredValue(typed);
-  const found = useMemo(
-    () => search(skills, query).filter((skill) => filters[filter]?.[1](skill)),
-    [skills, query, filter],
-  );
   const selection = useSelection(found);
   const { ids } = selection;
 
@@ -90,8 +64,12 @@ export function SkillList({ skills, perform, onCheck, children }: SkillListProps
   return (
     <>
       <div className="actions filters">
-        <SearchBox value={typed} onChange={setTyped} />
-        <select aria-label={t('filter')} value={filter} onChange={({ target }) => setFilter(Number(target.value))}>
+        <SearchBox value={typed} onChange={(text) => change({ typed: text })} />
+        <select
+          aria-label={t('filter')}
+          value={filter}
+          onChange={({ target }) => change({ filter: Number(target.value) })}
+        >
           {filters.map(([key], position) => (
             <option key={key} value={position}>
               {t(key)}
@@ -115,7 +93,7 @@ export function SkillList({ skills, perform, onCheck, children }: SkillListProps
               [t('remove'), () => remove(ids, t('removedSkills', String(ids.length)))],
             ]}
           />
-          <PagedList key={`${filter} ${query}`} items={found} row={row} />
+          <PagedList key={`${filter} ${typed}`} items={found} row={row} />
         </div>
       )}
       {dialog === 'offer' ? (

@@ -7,6 +7,7 @@ import { useQuery } from '../../shared/use-query.ts';
 import { EmptyState } from '../parts/list-parts.tsx';
 import type { Toast } from '../parts/toast.tsx';
 import { skillHref } from '../route.ts';
+import { ShippedOffer } from './add-skill-screen.tsx';
 import { SkillList } from './skill-list.tsx';
 
 const readSkills = (): Promise<ListedSkill[]> => call('skills.list', undefined);
@@ -50,6 +51,7 @@ export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
         {(skills) => (
           <SkillList skills={skills} perform={perform} onCheck={checkUpdates}>
             <EmptyState title={t('skillsEmptyTitle')} text={t('skillsEmptyText')}>
+              <ShippedOffer />
               <a href={skillHref('add')}>{t('skillsEmptyAdd')}</a>
               <a href={skillHref('new')}>{t('skillsEmptyWrite')}</a>
             </EmptyState>

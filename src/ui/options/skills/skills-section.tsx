@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { useToast } from '../parts/toast.tsx';
+import { type GivenFile, useFileDrop } from '../parts/use-file-drop.ts';
 import { type Route, skillHref } from '../route.ts';
 import { SkillScreen } from '../skill/skill-screen.tsx';
 import { NewSkillScreen } from '../workbench/new-skill-screen.tsx';
 import { AddSkillScreen } from './add-skill-screen.tsx';
 import { SkillsScreen } from './skills-screen.tsx';
-import { type GivenFile, useFileDrop } from './use-file-drop.ts';
 
 /** Everything below `#/skills`. Files can be dropped anywhere but on a skill's own page, and the toast outlives a screen. */
 export function SkillsSection(route: Route): ReactNode {

@@ -1,4 +1,4 @@
-import { type ChangeEvent, lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
+import { lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
 import { entryOf, toSafePath } from '../../../core/skill/package-files.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
@@ -6,6 +6,8 @@ import { useAction } from '../../shared/use-action.ts';
 import { toContent, withoutBom } from '../../skill/file-content.ts';
 import { BinaryFile } from '../../skill/file-view.tsx';
 import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { FilePicker } from '../parts/file-picker.tsx';
+import type { GivenFile } from '../parts/use-file-drop.ts';
 import { scriptTemplate } from './templates.ts';
 import type { Buffers, Files } from './use-buffers.ts';
 
@@ -16,12 +18,16 @@ interface FilesEditorProps {
   /** `file` and `line` say where to go. */
   query: URLSearchParams;
   onChange: Buffers['change'];
+  onOpen(path: string): void;
 }
 
-export function FilesEditor({ files, query, onChange }: FilesEditorProps): ReactNode {
+export function FilesEditor({ files, query, onChange, onOpen }: FilesEditorProps): ReactNode {
   const [place, setPlace] = useState<{ path: string; jump?: { line: number }; query?: URLSearchParams }>({ path: '' });
   const [naming, setNaming] = useState<'new' | 'rename'>();
-  const open = (path: string): void => setPlace({ path, query });
+  function open(path: string): void {
+    setPlace({ path, query });
+    onOpen(path);
+  }
   if (place.query !== query && query.has('file')) {
     setPlace({ path: query.get('file') ?? '', jump: { line: Number(query.get('line')) || 1 }, query });
   }
@@ -33,6 +39,7 @@ export function FilesEditor({ files, query, onChange }: FilesEditorProps): React
 
   function name(typed: string): void {
     const next = toSafePath(typed.trim());
+    if (/(^|\/)\./.test(next)) throw new Error(t('fileHidden'));
     if (files.has(next)) throw new Error(t('fileExists', next));
     const [, script] = /^scripts\/(.+)\.js$/.exec(next) ?? [];
     const fresh = script ? scriptTemplate(script) : '';
@@ -43,15 +50,15 @@ export function FilesEditor({ files, query, onChange }: FilesEditorProps): React
     open(next);
   }
 
-  async function upload({ target }: ChangeEvent<HTMLInputElement>): Promise<void> {
-    for (const file of [...(target.files ?? [])]) {
+  async function upload(given: GivenFile[]): Promise<void> {
+    for (const { file } of given) {
       const added = `assets/${file.name.normalize()}`;
+      if (files.has(added) && !confirm(t('fileReplaceConfirm', added))) continue;
       // A copy, as a File can no longer be read once it changes on disk.
       const uploaded = await toContent(new Blob([await file.bytes()]));
       onChange((edited) => edited.set(added, uploaded));
       open(added);
     }
-    target.value = '';
   }
 
   return (
@@ -70,10 +77,7 @@ export function FilesEditor({ files, query, onChange }: FilesEditorProps): React
           <button type="button" onClick={() => setNaming('new')}>
             {t('fileNew')}
           </button>
-          <label className="button picker">
-            {t('upload')}
-            <input type="file" multiple onChange={upload} />
-          </label>
+          <FilePicker multiple label={t('upload')} onFiles={upload} />
           <button type="button" disabled={path === entry} onClick={() => setNaming('rename')}>
             {t('fileRename')}
           </button>

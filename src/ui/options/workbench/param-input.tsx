@@ -1,6 +1,12 @@
 import { type ChangeEvent, type ReactNode, useId } from 'react';
+import { uploadsFolder } from '../../../core/api/workspace-apis.ts';
 import type { Param } from '../../../core/skill/model.ts';
+import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import { FilePicker } from '../parts/file-picker.tsx';
+import type { GivenFile } from '../parts/use-file-drop.ts';
+import { upload } from '../workspace/upload.ts';
 
 const jsonHints: Partial<Record<Param['type'], string>> = { object: '{"key": "value"}', array: '[1, 2]' };
 
@@ -52,11 +58,25 @@ export function ParamInput({
         <strong>{name}</strong> {required && <span className="muted">({t('configRequired')})</span>}
       </label>
       {control()}
+      {name === 'attachmentId' && <AttachmentPicker onUploaded={onChange} />}
       {description && (
         <p id={`${id}-hint`} className="muted">
           {description}
         </p>
       )}
     </div>
+  );
+}
+
+/** Skills call the name of an uploaded file `attachmentId`. */
+function AttachmentPicker({ onUploaded }: { onUploaded(name: string): void }): ReactNode {
+  const { perform, error } = useAction();
+  const take = ([given]: GivenFile[]): unknown =>
+    perform(async () => given && (await upload(uploadsFolder, given.path, given.file)) && onUploaded(given.path));
+  return (
+    <>
+      <FilePicker label={t('uploadAttachment')} onFiles={take} />
+      <ErrorNotice message={error} />
+    </>
   );
 }

@@ -2,6 +2,7 @@ import mime from 'mime/lite';
 import { excerpt } from '../../../core/lines.ts';
 import { mimeTypeOf } from '../../../core/mime-type.ts';
 import { asBlob } from '../../../core/result-json.ts';
+import { call } from '../../shared/background.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -15,15 +16,16 @@ export async function separateFiles(result: unknown): Promise<{ rest: unknown; f
   const reads: Promise<File | undefined>[] = [];
   const seen = new Map<unknown, unknown>();
 
-  function take(data: unknown, facts: Fields): unknown {
-    if (reads.length >= mostFiles) return data;
-    // What cannot be decoded is no file, and stays in the text.
-    reads.push(toFile(data, facts, reads.length + 1).catch(() => undefined));
-    return typeof data === 'string' ? excerpt(data, shownDataLength) : data;
+  function take(data: unknown, facts: Fields): void {
+    // What cannot be read is no file.
+    if (reads.length < mostFiles) reads.push(toFile(data, facts, reads.length + 1).catch(() => undefined));
   }
 
   function visit(value: unknown, isAttachment = false): unknown {
-    if (typeof value === 'string' ? dataUrl.test(value) : asBlob(value)) return take(value, {});
+    if (typeof value === 'string' ? dataUrl.test(value) : asBlob(value)) {
+      take(value, {});
+      return shorten(value);
+    }
     if (seen.has(value)) return seen.get(value);
     if (Array.isArray(value)) {
       const items: unknown[] = [];
@@ -36,9 +38,9 @@ export async function separateFiles(result: unknown): Promise<{ rest: unknown; f
     const copy: Fields = Object.create(null);
     seen.set(value, copy);
     for (const [key, item] of Object.entries(value)) {
-      const isData =
-        isAttachment && (key === 'data' || key === 'dataUrl') && (typeof item === 'string' || asBlob(item));
-      copy[key] = isData ? take(item, value as Fields) : visit(item, key === 'attachments');
+      const data = isAttachment ? dataOf(key, item) : undefined;
+      if (data) take(data, value as Fields);
+      copy[key] = data ? shorten(item) : visit(item, key === 'attachments');
     }
     return copy;
   }
@@ -47,7 +49,21 @@ export async function separateFiles(result: unknown): Promise<{ rest: unknown; f
   return { rest, files: (await Promise.all(reads)).filter((file) => file !== undefined) };
 }
 
-async function toFile(data: unknown, facts: Fields, number: number): Promise<File> {
+/** An attachment has its data itself, or inside the result of a screenshot, or names an uploaded file. */
+function dataOf(key: string, item: unknown): unknown {
+  if (key === 'attachmentId' && typeof item === 'string')
+    return call('opfs.readAttachment', { id: item }).then(({ data }) => new File([data], item, data));
+  if (key !== 'data' && key !== 'dataUrl') return undefined;
+  return typeof item === 'string' || asBlob(item) ? item : (item as Fields | null | undefined)?.dataUrl;
+}
+
+function shorten(data: unknown): unknown {
+  if (typeof data === 'string') return excerpt(data, shownDataLength);
+  return asBlob(data) ? data : { ...(data as Fields), dataUrl: shorten(String((data as Fields).dataUrl)) };
+}
+
+async function toFile(given: unknown, facts: Fields, number: number): Promise<File> {
+  const data = await given;
   const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
   const name = textOf(facts.name) || (data instanceof File ? data.name : '');
   const declared = textOf(facts.mimeType) || textOf(facts.mediaType) || (name.includes('.') ? mimeTypeOf(name) : '');

@@ -14,7 +14,10 @@ const maxShownLength = 50_000;
 async function present(value: unknown): Promise<{ text: string; files: File[] }> {
   const { rest, files } = await separateFiles(value);
   const describe = (blob: Blob): string => `[${blob.type || 'Blob'}, ${formatSize(blob.size)}]`;
-  return { files, text: typeof rest === 'string' ? rest : await toJsonText(rest, describe, 2) };
+  return {
+    files,
+    text: typeof rest === 'string' || rest === undefined ? String(rest) : await toJsonText(rest, describe, 2),
+  };
 }
 
 /** A result as text or JSON, with its images on show and its files to save. */

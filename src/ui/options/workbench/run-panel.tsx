@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
+import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { formatDuration } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
@@ -12,19 +12,20 @@ import { type Run, useRun } from './use-run.ts';
 
 interface RunPanelProps {
   skill: Skill;
-  /** `script` says which one to show. */
-  query: URLSearchParams;
+  /** The name or path of the script to show. */
+  wanted: string;
+  onChoose(name: string): void;
+  /** The editor's files, saved or not. */
+  paths: string[];
   isUnsaved: boolean;
   saveDraft(): Promise<string>;
 }
 
-export function RunPanel({ skill, query, isUnsaved, saveDraft }: RunPanelProps): ReactNode {
+export function RunPanel({ skill, wanted, onChoose, paths, isUnsaved, saveDraft }: RunPanelProps): ReactNode {
   const [wantsPublished, setWantsPublished] = useState(false);
-  const [chosen, setChosen] = useState<{ name: string; query?: URLSearchParams }>({ name: '' });
   /** By script and parameter, so that what was typed outlasts a save. */
   const [typed, setTyped] = useState(new Map<string, string>());
   const run = useRun();
-  if (chosen.query !== query && query.has('script')) setChosen({ name: query.get('script') ?? '', query });
 
   const hasDraft = isUnsaved || skill.draftId !== undefined;
   const runsDraft = hasDraft && (skill.isDraft || !wantsPublished);
@@ -32,7 +33,13 @@ export function RunPanel({ skill, query, isUnsaved, saveDraft }: RunPanelProps):
   if (contents.state !== 'ready') return <WhenReady query={contents}>{() => null}</WhenReady>;
 
   const { manifest, files } = contents.data;
-  const script = manifest.scripts.find(({ name }) => name === chosen.name) ?? manifest.scripts[0];
+  // A new file runs by its path, and gets its form once it is saved.
+  const isNew = runsDraft && paths.includes(wanted) && !files.some(({ path }) => path === wanted);
+  const scripts = [
+    ...manifest.scripts,
+    ...(isNew ? [{ name: wanted, path: wanted, description: '', params: [] }] : []),
+  ];
+  const script = scripts.find(({ name, path }) => name === wanted || path === wanted) ?? scripts[0];
   if (!script) return <p className="card muted">{t('runNoScripts')}</p>;
   const keyOf = (param: string): string => `${script.name}\n${param}`;
   const isRunning = run.last?.state === 'running';
@@ -47,17 +54,15 @@ export function RunPanel({ skill, query, isUnsaved, saveDraft }: RunPanelProps):
       params: Object.fromEntries(script.params.map(({ name }) => [name, typed.get(keyOf(name)) || undefined])),
     }));
   };
-  const startOnCtrlEnter = (event: KeyboardEvent<HTMLFormElement>): unknown =>
-    event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit();
 
   return (
     <section className="card form run-panel" aria-label={t('run')}>
-      <form className="stack" onSubmit={start} onKeyDown={startOnCtrlEnter}>
+      <form className="stack" onSubmit={start}>
         <div className="side-by-side">
           <label>
             {t('runScript')}
-            <select value={script.name} onChange={({ target }) => setChosen({ name: target.value, query })}>
-              {manifest.scripts.map(({ name }) => (
+            <select value={script.name} onChange={({ target }) => onChoose(target.value)}>
+              {scripts.map(({ name }) => (
                 <option key={name} value={name}>
                   {name}
                 </option>
@@ -81,7 +86,7 @@ export function RunPanel({ skill, query, isUnsaved, saveDraft }: RunPanelProps):
             key={keyOf(param.name)}
             param={param}
             value={typed.get(keyOf(param.name)) ?? ''}
-            onChange={(value) => setTyped(new Map(typed).set(keyOf(param.name), value))}
+            onChange={(value) => setTyped((before) => new Map(before).set(keyOf(param.name), value))}
           />
         ))}
         <div className="actions">

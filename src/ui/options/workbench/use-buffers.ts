@@ -1,8 +1,8 @@
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { call } from '../../shared/background.ts';
 import { type Query, useQuery } from '../../shared/use-query.ts';
 import { type Content, readRevisionFiles, toContent } from '../../skill/file-content.ts';
-import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 import { skillHref } from '../route.ts';
 import { editedIdOf, type Skill } from '../skill/use-skill.ts';
 
@@ -12,7 +12,7 @@ export interface Buffers {
   loading: Query<unknown>;
   files: Files | undefined;
   isUnsaved: boolean;
-  /** Another revision has come since the unsaved edits began. */
+  /** Another revision has come since the edits began, whether they are saved as a draft or not. */
   isOutdated: boolean;
   change(edit: (files: Map<string, Content>) => void): void;
   discard(): void;
@@ -30,7 +30,7 @@ export function useBuffers(skill: Skill): Buffers {
   const revisionId = editedIdOf(skill);
   const loading = useQuery(useCallback(() => readSnapshot(revisionId), [revisionId]));
   /** `base` is what the edits began from, or were last saved as. */
-  const [edits, setEdits] = useState<{ files: Files; base: Snapshot; isAhead?: boolean }>();
+  const [edits, setEdits] = useKeptWork<{ files: Files; base: Snapshot; isAhead?: boolean }>(skillHref(skill.id));
   const stored = loading.state === 'ready' ? loading.data : undefined;
   const isUnsaved = edits !== undefined && !areSame(edits.files, edits.base.files);
 
@@ -38,13 +38,13 @@ export function useBuffers(skill: Skill): Buffers {
   if (edits?.isAhead && stored?.revisionId === edits.base.revisionId) setEdits({ ...edits, isAhead: false });
   else if (edits && !isUnsaved && !edits.isAhead) setEdits(undefined);
   const files = edits?.files ?? stored?.files;
-  useUnsavedGuard(isUnsaved, skillHref(skill.id));
+  useUnsavedGuard(isUnsaved, skillHref(skill.id), edits);
 
   return {
     loading,
     files,
     isUnsaved,
-    isOutdated: isUnsaved && !edits.isAhead && edits.base.revisionId !== revisionId,
+    isOutdated: hasOldDraft(skill) || (isUnsaved && !edits.isAhead && edits.base.revisionId !== revisionId),
     change: (edit) =>
       setEdits((before) => {
         const base = before?.base ?? stored;
@@ -71,6 +71,11 @@ async function readSnapshot(revisionId: string): Promise<Snapshot> {
     async ([path, blob]) => [path, await toContent(blob)] as const,
   );
   return { revisionId, files: new Map(await Promise.all(files)) };
+}
+
+function hasOldDraft({ draftId, revisions, updatetime, isDraft }: Skill): boolean {
+  const draft = revisions.find(({ revisionId, state }) => revisionId === draftId && state === 'draft');
+  return !isDraft && draft !== undefined && draft.createdAt < updatetime;
 }
 
 function areSame(a: Files, b: Files): boolean {

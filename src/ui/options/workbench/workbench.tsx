@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
@@ -26,13 +26,18 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
   const save = (): unknown => isBusy || perform(buffers.save);
   const publish = (): unknown =>
     perform(async () => call('revisions.publish', { id: skill.id, revisionId: await buffers.save() }));
+  const dropDraft = (): unknown =>
+    perform(() => call('revisions.archive', { id: skill.id, revisionId: skill.draftId ?? '' }));
+  const [wanted, setWanted] = useState<{ script: string; query?: URLSearchParams }>({ script: '' });
+  const choose = (script: string): void => setWanted({ script, query });
+  if (wanted.query !== query && query.has('script')) choose(query.get('script') ?? '');
   useSaveKey(save);
 
   return (
-    <div className={showsEditor ? 'workbench wide' : 'workbench'}>
+    <div className={showsEditor ? 'workbench wide' : 'workbench'} onKeyDownCapture={runOnCtrlEnter}>
       <div className="stack" hidden={!showsEditor}>
         <div className="actions">
-          <button type="button" className="primary" disabled={isBusy} onClick={save}>
+          <button type="button" className="primary" onClick={save}>
             {t('saveDraft')}
           </button>
           <button type="button" disabled={isBusy || !(isUnsaved || skill.draftId)} onClick={publish}>
@@ -41,6 +46,11 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
           {isUnsaved && (
             <button type="button" className="quiet" onClick={() => confirm(t('discardConfirm')) && buffers.discard()}>
               {t('discard')}
+            </button>
+          )}
+          {!isUnsaved && skill.draftId && !skill.isDraft && (
+            <button type="button" className="quiet" onClick={dropDraft}>
+              {t('archiveDraft')}
             </button>
           )}
           <span className="muted" role="status">
@@ -56,12 +66,32 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
         )}
         {buffers.isOutdated && <p className="notice warning">{t('skillChangedElsewhere')}</p>}
         {files ? (
-          <FilesEditor files={files} query={query} onChange={buffers.change} />
+          <FilesEditor
+            files={files}
+            query={query}
+            onChange={buffers.change}
+            onOpen={(path) => /^scripts\/.*\.js$/.test(path) && choose(path)}
+          />
         ) : (
           <WhenReady query={buffers.loading}>{() => null}</WhenReady>
         )}
       </div>
-      <RunPanel skill={skill} query={query} isUnsaved={isUnsaved} saveDraft={buffers.save} />
+      <RunPanel
+        skill={skill}
+        wanted={wanted.script}
+        onChoose={choose}
+        paths={[...(files?.keys() ?? [])]}
+        isUnsaved={isUnsaved}
+        saveDraft={buffers.save}
+      />
     </div>
   );
+}
+
+/** Ahead of the editor, which would take the key for a new line. */
+function runOnCtrlEnter(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  event.currentTarget.querySelector<HTMLFormElement>('.run-panel form')?.requestSubmit();
 }

@@ -3,19 +3,20 @@ import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useQuery } from '../../shared/use-query.ts';
-import { fitsSearch, SearchBox } from '../parts/list-parts.tsx';
-import { useToast } from '../parts/toast.tsx';
+import { fitsSearch, SearchBox } from './list-parts.tsx';
+import { useToast } from './toast.tsx';
 
 type Write = (key: string, json: string | null) => Promise<boolean>;
 
-export function ValuesTab({ id }: { id: string }): ReactNode {
+/** What a userscript or a skill has stored. */
+export function ValuesTab({ id, api }: { id: string; api: 'values.write' | 'skills.writeValues' }): ReactNode {
   const query = useQuery(
     useCallback(() => call('values.list', { id }), [id]),
     'values',
   );
   const [search, setSearch] = useState('');
   const { perform, view: toast } = useToast();
-  const write: Write = (key, json) => perform(() => call('values.write', { id, changes: [[key, json]] }));
+  const write: Write = (key, json) => perform(() => call(api, { id, changes: [[key, json]] }));
 
   async function add(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();

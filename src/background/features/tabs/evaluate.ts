@@ -1,0 +1,116 @@
+import pageTools from 'bundle:content/page-tools/page-tools';
+import browser from 'webextension-polyfill';
+import { HostError, messageOf } from '../../../core/errors.ts';
+import { formatBytes, limits } from '../../../core/limits.ts';
+import type { PageTools } from '../../../core/protocol/page-tools.ts';
+import { asAsyncFunction } from '../../../core/source-text.ts';
+import * as z from '../../../core/zod.ts';
+import { delay, withScope } from '../../platform/abortable.ts';
+import { inWorld, pageWorld, relayWorld } from '../registry/worlds.ts';
+import type { Debugger } from './debugger.ts';
+import { nextDocument } from './navigation.ts';
+import { getReachableTab, type Tab } from './reach.ts';
+
+/** One call's hold on one tab. */
+export interface Target {
+  tab: Tab;
+  debugger: Debugger;
+  signal: AbortSignal;
+}
+
+const lateAnswerMs = 100;
+
+const outcomeSchema = z.object({ json: z.string().optional(), error: z.string().optional() });
+
+/** `body` must have been checked to be the body of a function. */
+export function evaluateInPage(target: Target, body: string): Promise<unknown> {
+  return evaluate(target, `(${asAsyncFunction(body)})()`, pageWorld, false);
+}
+
+/** Only a wait starts before the page has been parsed. */
+export function useTool<Name extends keyof PageTools>(
+  target: Target,
+  name: Name,
+  ...args: Parameters<PageTools[Name]>
+): Promise<Awaited<ReturnType<PageTools[Name]>>> {
+  const call = `${pageTools}.tools.${name}(...${JSON.stringify(args)})`;
+  const attempt = (): Promise<never> => evaluate(target, call, relayWorld, name === 'waitFor') as Promise<never>;
+  // A read right after a click is meant for the page that the click leads to.
+  return name === 'read' || name === 'measure'
+    ? attempt().catch((error: unknown) => ignoreLeaving(error) ?? attempt())
+    : attempt();
+}
+
+export function ignoreLeaving(error: unknown): undefined {
+  if (!(error instanceof HostError) || error.code !== 'interrupted') throw error;
+}
+
+async function evaluate(target: Target, expression: string, world: string, isUrgent: boolean): Promise<unknown> {
+  const { tab, signal } = target;
+  signal.throwIfAborted();
+  const tooLarge = `The result cannot be larger than ${formatBytes(limits.valueBytes)}.`;
+  // The tab may have gone on to one of our pages since it was checked. Nothing can shadow `this.location`.
+  const code = `this.location.protocol !== 'chrome-extension:' && (async (stringify) => {
+    try { const json = stringify(await ${expression});
+      return json?.length > ${limits.valueBytes} ? { error: '${tooLarge}' } : { json };
+    } catch (error) { return { error: String(error).replace(/^Error: /, '') }; }
+  })(JSON.stringify)`;
+
+  // A user script needs no debugger, and so shows no banner. It cannot enter a blank tab.
+  const canInject = tab.url.startsWith('http') && (await mayInject());
+  const run = (scope: AbortSignal): Promise<unknown> =>
+    Promise.race([
+      // A page that goes into the back/forward cache never answers. One that answered as it left may be heard late.
+      nextDocument(tab.id, scope).then(() => delay(lateAnswerMs, scope)),
+      canInject ? inject(tab.id, code, world, isUrgent) : debug({ ...target, signal: scope }, code, world),
+    ]);
+  const reply = await withScope(signal, run).catch((error: unknown) => {
+    throw error instanceof HostError
+      ? error
+      : new HostError('page_error', `Tab ${tab.id} did not take the script: ${messageOf(error)}`);
+  });
+
+  const { data: outcome } = outcomeSchema.safeParse(reply);
+  if (!outcome) {
+    await getReachableTab(tab.id);
+    throw new HostError('interrupted', `The page in tab ${tab.id} was left before the script ended.`);
+  }
+  if (outcome.error !== undefined) throw new HostError('page_error', outcome.error);
+  return outcome.json === undefined ? undefined : JSON.parse(outcome.json);
+}
+
+async function mayInject(): Promise<boolean> {
+  try {
+    return Boolean(await browser.userScripts.getScripts({ ids: ['none'] }));
+  } catch {
+    // "Allow User Scripts" is off.
+    return false;
+  }
+}
+
+async function inject(tabId: number, code: string, world: string, injectImmediately: boolean): Promise<unknown> {
+  const [frame] = await browser.userScripts.execute({
+    target: { tabId },
+    js: [{ code }],
+    injectImmediately,
+    ...inWorld(world),
+  });
+  if (frame?.error) throw new Error(frame.error);
+  return frame?.result;
+}
+
+function debug({ tab, debugger: tool, signal }: Target, expression: string, world: string): Promise<unknown> {
+  return tool.use(tab.id, signal, async (send) => {
+    let contextId: number | undefined;
+    if (world !== pageWorld) {
+      const { frameTree } = await send<{ frameTree: { frame: { id: string } } }>('Page.getFrameTree');
+      const created = await send<{ executionContextId: number }>('Page.createIsolatedWorld', {
+        frameId: frameTree.frame.id,
+        worldName: world,
+      });
+      contextId = created.executionContextId;
+    }
+    const options = { expression, contextId, awaitPromise: true, returnByValue: true };
+    return (await send<{ result: { value?: unknown } }>('Runtime.evaluate', options)).result.value;
+  });
+}

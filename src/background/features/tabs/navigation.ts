@@ -1,0 +1,98 @@
+import browser from 'webextension-polyfill';
+import type { DomInput, DomOutput } from '../../../core/api/dom-apis.ts';
+import { HostError } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
+import { delay, listen, withScope } from '../../platform/abortable.ts';
+import { assertInReach, findActiveTabId, getReachableTab, getTab, isInReach, type Tab } from './reach.ts';
+
+const defaultTimeoutMs = 30_000;
+
+export async function listTabs(): Promise<DomOutput<'listTabs'>> {
+  return (await browser.tabs.query({})).flatMap(({ id, url, pendingUrl, title = '', active, windowId, discarded }) => {
+    const address = url || pendingUrl || '';
+    return id !== undefined && isInReach(address)
+      ? { tabId: id, url: address, title, active, windowId, discarded }
+      : [];
+  });
+}
+
+/** The tab that a call means, loaded again if the browser had discarded it. */
+export async function resolveTab(tabId: number | null | undefined, signal: AbortSignal): Promise<Tab> {
+  const tab = await getReachableTab(tabId ?? (await findActiveTabId()));
+  if (!tab.discarded && tab.status !== 'unloaded' && tab.pendingUrl !== tab.url) return tab;
+  if (tab.pendingUrl === undefined) await browser.tabs.reload(tab.id);
+  return untilLoaded(tab.id, defaultTimeoutMs, signal);
+}
+
+export async function navigate(
+  { url, options }: DomInput<'navigate'>,
+  signal: AbortSignal,
+): Promise<DomOutput<'navigate'>> {
+  const address = URL.parse(url)?.href;
+  if (!address)
+    throw new HostError('validation', `"${excerpt(url)}" is not a full address, such as https://example.com/.`);
+  assertInReach(address);
+
+  return withScope(signal, async (scope) => {
+    // A page that fails to load is "complete" like any other.
+    const failures = new Map<number, string>();
+    listen(
+      browser.webNavigation.onErrorOccurred,
+      ({ tabId, frameId, error }) => frameId === 0 && failures.set(tabId, error),
+      scope,
+    );
+
+    const opened = await (options.tabId == null
+      ? browser.tabs.create({ url: address })
+      : browser.tabs.update((await getReachableTab(options.tabId)).id, { url: address }));
+    const tabId = opened?.id ?? -1;
+    if (options.waitUntil === false) return { tabId, url: address, title: opened?.title ?? '' };
+
+    const tab = await untilLoaded(tabId, options.timeout ?? defaultTimeoutMs, scope);
+    const failure = failures.get(tabId);
+    // The load before this one is aborted, and so is a download.
+    if (failure && failure !== 'net::ERR_ABORTED') {
+      throw new HostError('network', `${excerpt(address, 200)} could not be loaded in tab ${tabId}: ${failure}.`);
+    }
+    return { tabId, url: tab.url, title: tab.title ?? '' };
+  });
+}
+
+/** Resolves when the tab shows another document, or closes. */
+export function nextDocument(tabId: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    listen(
+      browser.webNavigation.onCommitted,
+      (event) => event.tabId === tabId && event.frameId === 0 && resolve(),
+      signal,
+    );
+    listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
+  });
+}
+
+/** Resolves at the tab's next change of address or status, or when it closes. */
+function nextChange(tabId: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    listen(browser.tabs.onUpdated, (id, { status, url }) => id === tabId && (status || url) && resolve(), signal);
+    listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
+  });
+}
+
+function untilLoaded(tabId: number, timeoutMs: number, outer: AbortSignal): Promise<Tab> {
+  return withScope(outer, (signal) => {
+    async function loaded(): Promise<Tab> {
+      for (;;) {
+        signal.throwIfAborted();
+        const changed = nextChange(tabId, signal);
+        const { status, pendingUrl } = await getTab(tabId);
+        if (status === 'complete' && !pendingUrl) return getReachableTab(tabId);
+        await changed;
+      }
+    }
+    // Published scripts look for "timeout" in the message.
+    const late = delay(timeoutMs, signal).then(() => {
+      throw new HostError('timeout', `Page load timed out in tab ${tabId}: the timeout is ${timeoutMs} ms.`);
+    });
+    return Promise.race([loaded(), late]);
+  });
+}

@@ -1,0 +1,41 @@
+import browser from 'webextension-polyfill';
+import type { DomInput } from '../../../core/api/dom-apis.ts';
+import { type Target, useTool } from './evaluate.ts';
+import { getReachableTab } from './reach.ts';
+
+/** The most that the browser draws in one picture. */
+const maxSidePx = 16_384;
+
+/** Gives a data: address. */
+export async function takeScreenshot(
+  target: Target,
+  { selector, fullPage, quality: wanted }: DomInput<'screenshot'>['options'],
+): Promise<string> {
+  const { tab, signal } = target;
+  const format = { format: 'jpeg', quality: Math.round(wanted ?? 80) } as const;
+  const isClipped = Boolean(selector || fullPage);
+
+  if (tab.active && !isClipped) {
+    // It fails for a hidden window, a blank tab, or more than two pictures a second.
+    const dataUrl = await browser.tabs.captureVisibleTab(tab.windowId, format).catch(() => undefined);
+    // It shows whatever is in front by then.
+    if (dataUrl && (await getReachableTab(tab.id)).active) return dataUrl;
+  }
+
+  return target.debugger.use(tab.id, signal, async (send) => {
+    const box = isClipped ? await useTool(target, 'measure', selector || null) : undefined;
+    const clip = box && {
+      ...box,
+      width: Math.min(box.width, maxSidePx),
+      height: Math.min(box.height, maxSidePx),
+      scale: 1,
+    };
+    const { data } = await send<{ data: string }>('Page.captureScreenshot', {
+      ...format,
+      clip,
+      captureBeyondViewport: isClipped,
+    });
+    await getReachableTab(tab.id);
+    return `data:image/jpeg;base64,${data}`;
+  });
+}

@@ -1,0 +1,74 @@
+import type { Handlers } from '../../core/api/contract.ts';
+import type { domApis } from '../../core/api/dom-apis.ts';
+import { HostError } from '../../core/errors.ts';
+import { evaluateInPage, type Target, useTool } from '../features/tabs/evaluate.ts';
+import { click, fill } from '../features/tabs/input.ts';
+import { listTabs, navigate, resolveTab } from '../features/tabs/navigation.ts';
+import { takeScreenshot } from '../features/tabs/screenshot.ts';
+import { waitFor } from '../features/tabs/wait-for.ts';
+import type { ScriptCall } from './script-call.ts';
+import type { Services } from './services.ts';
+
+const defaultRemovals = ['script', 'style', 'noscript', 'svg', 'link[rel=stylesheet]'];
+
+export function domHandlers({
+  tabDebugger,
+  monitors,
+  workspace,
+  skills,
+}: Services): Handlers<typeof domApis, ScriptCall> {
+  const target = async ({ tabId }: { tabId?: number | null }, { caller: { signal } }: ScriptCall): Promise<Target> => ({
+    tab: await resolveTab(tabId, signal),
+    debugger: tabDebugger,
+    signal,
+  });
+
+  return {
+    'dom.listTabs': listTabs,
+    'dom.navigate': (input, { caller }) => navigate(input, caller.signal),
+    'dom.readPage': async ({ options }, call) => {
+      const { selector, removeTags, maxLength } = options;
+      return useTool(
+        await target(options, call),
+        'read',
+        selector || null,
+        removeTags ?? defaultRemovals,
+        Math.min(maxLength ?? 200_000, 2 ** 31),
+      );
+    },
+    'dom.screenshot': async ({ options }, call) => {
+      // Otherwise the grant for tabs would overwrite any file.
+      const { saveTo } = options;
+      if (saveTo && !call.caller.grants.has('CAT.agent.opfs') && (await workspace.has(saveTo))) {
+        throw new HostError(
+          'not_granted',
+          `${saveTo} is there already. To replace a file, add "// @grant CAT.agent.opfs".`,
+        );
+      }
+      const dataUrl = await takeScreenshot(await target(options, call), options);
+      return { dataUrl, ...(saveTo ? await workspace.write(saveTo, dataUrl) : {}) };
+    },
+    'dom.click': async ({ selector, options }, call) =>
+      click(await target(options, call), selector, options.trusted === true),
+    'dom.fill': async ({ selector, value, options }, call) =>
+      fill(await target(options, call), selector, String(value), options.trusted === true),
+    'dom.scroll': async ({ direction, options }, call) =>
+      useTool(await target(options, call), 'scroll', direction, options.selector || null),
+    'dom.waitFor': async ({ selector, options }, call) =>
+      waitFor(await target(options, call), selector, options.timeout ?? 10_000),
+    'dom.executeScript': async ({ code, options }, call) => {
+      await skills.toolbox('checkBody', { path: 'executeScript', text: code });
+      return evaluateInPage(await target(options, call), code);
+    },
+    'dom.startMonitor': async (input, call) => monitors.start(call.caller, await target(input, call)),
+    'dom.peekMonitor': async ({ tabId }, { caller }) => {
+      const { dialogs, addedNodes } = await monitors.read(caller, tabId ?? undefined, false);
+      return {
+        hasChanges: dialogs.length + addedNodes.length > 0,
+        dialogCount: dialogs.length,
+        nodeCount: addedNodes.length,
+      };
+    },
+    'dom.stopMonitor': ({ tabId }, { caller }) => monitors.read(caller, tabId ?? undefined, true),
+  };
+}

@@ -1,0 +1,60 @@
+import type { RequestInput } from '../core/api/request-apis.ts';
+import { valueReadGrants } from '../core/grants.ts';
+import type { ScriptEvent } from '../core/protocol/document.ts';
+import type { CreateSkillScope, Host } from '../core/protocol/worker.ts';
+import { wantsBuffer, withBlobBody } from './binary-bodies.ts';
+import { createRunValueCache } from './gm/run-value-cache.ts';
+import { grantedScope } from './gm/shared-scope.ts';
+import { createValues } from './gm/values.ts';
+import type { Outcome } from './runtime/channel.ts';
+import { createLink, type ScriptLink } from './runtime/script.ts';
+import { toError } from './runtime/script-error.ts';
+
+/** Gives a SkillScript the facades that userscripts have. It runs in the Worker, to which it goes as text. */
+
+/** These return at once, and scripts count on them to take effect after the run has returned. */
+const unawaited = /^(values\.write|clipboard\.|notifications\.|tabs\.)/;
+
+export const createSkillScope: CreateSkillScope = (host, program) => {
+  const lasting = new Set<Promise<unknown>>();
+  const link = createLink((name, input, outcome) => {
+    const cancel = new AbortController();
+    const done = forward(host, name, input, outcome, cancel.signal).catch(reportError);
+    if (unawaited.test(name)) lasting.add(done);
+    void done.then(() => lasting.delete(done));
+    return () => cancel.abort();
+  });
+  host.onEvent((event) => link.notify(event as ScriptEvent));
+
+  const values = createValues((onChange) => createRunValueCache(link, onChange));
+  const readsValues = valueReadGrants.some((grant) => program.grants.includes(grant));
+  return {
+    globals: grantedScope(link, program, () => values.facade),
+    prepare: async () => (readsValues ? values.watch() : undefined),
+    async flush(): Promise<void> {
+      while (lasting.size > 0) await Promise.all(lasting);
+    },
+  };
+};
+
+async function forward(
+  host: Host,
+  name: Parameters<ScriptLink['call']>[0],
+  input: unknown,
+  { onValue, onError, onProgress }: Outcome<typeof name>,
+  signal: AbortSignal,
+): Promise<void> {
+  let value: unknown;
+  try {
+    const prepared = name === 'requests.send' ? withBlobBody(input as RequestInput) : input;
+    value = await host.call(name, prepared, {
+      signal,
+      onProgress: (progress) => signal.aborted || onProgress?.(progress),
+    });
+    if (wantsBuffer(name, input)) value = await (value as Blob).arrayBuffer();
+  } catch (error) {
+    if (!signal.aborted) onError(toError(host.toWire(error)));
+    return;
+  }
+  if (!signal.aborted) onValue(value);
+}

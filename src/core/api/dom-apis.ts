@@ -1,0 +1,162 @@
+import * as z from '../zod.ts';
+
+const grants = ['CAT.agent.dom'] as const;
+const tabId = z.number().int().nonnegative();
+/** Scripts pass `null` for what they leave out. */
+const optional = <Type extends z.ZodType>(type: Type): z.ZodOptional<z.ZodNullable<Type>> => type.nullish();
+const inTab = z.object({ tabId: optional(tabId) });
+const inElement = inTab.extend({ selector: optional(z.string()) });
+const asInput = inTab.extend({ trusted: optional(z.boolean()) }).default({});
+const milliseconds = optional(
+  z
+    .number()
+    .min(0)
+    .max(2 ** 31 - 1),
+);
+
+const addedNodeSchema = z.object({
+  tag: z.string(),
+  id: z.string().optional(),
+  class: z.string().optional(),
+  role: z.string().optional(),
+  text: z.string(),
+});
+
+export type AddedNode = z.infer<typeof addedNodeSchema>;
+
+export const domApis = {
+  'dom.listTabs': {
+    grants,
+    summary: 'List the tabs that are within reach.',
+    input: z.object({}),
+    output: z.array(
+      z.object({
+        tabId,
+        url: z.string(),
+        title: z.string(),
+        active: z.boolean(),
+        windowId: z.number(),
+        discarded: z.boolean(),
+      }),
+    ),
+  },
+  'dom.navigate': {
+    grants,
+    summary: 'Load an address in a tab, or without a tabId in a new one.',
+    input: z.object({
+      url: z.string(),
+      options: inTab.extend({ waitUntil: optional(z.boolean()), timeout: milliseconds }).default({}),
+    }),
+    output: z.object({ tabId, url: z.string(), title: z.string() }),
+  },
+  'dom.readPage': {
+    grants,
+    summary: 'The HTML of a page or an element.',
+    input: z.object({
+      options: inElement
+        .extend({ maxLength: optional(z.number().min(0)), removeTags: optional(z.array(z.string())) })
+        .default({}),
+    }),
+    output: z.object({
+      title: z.string(),
+      url: z.string(),
+      html: z.string(),
+      truncated: z.boolean().optional(),
+      totalLength: z.number().optional(),
+    }),
+  },
+  'dom.screenshot': {
+    grants,
+    summary: 'A JPEG of what is in view, of an element or of the full page. `saveTo` is a path in the workspace.',
+    input: z.object({
+      options: inElement
+        .extend({
+          quality: optional(z.number().min(0).max(100)),
+          fullPage: optional(z.boolean()),
+          saveTo: optional(z.string()),
+        })
+        .default({}),
+    }),
+    output: z.object({ dataUrl: z.string(), path: z.string().optional(), size: z.number().optional() }),
+  },
+  'dom.click': {
+    grants,
+    summary: 'Click an element, and report what followed within half a second.',
+    input: z.object({ selector: z.string(), options: asInput }),
+    output: z.object({
+      success: z.literal(true),
+      navigated: z.boolean(),
+      url: z.string(),
+      newTab: z.object({ tabId, url: z.string() }).optional(),
+    }),
+  },
+  'dom.fill': {
+    grants,
+    summary: 'Replace the value of a field.',
+    input: z.object({ selector: z.string(), value: z.union([z.string(), z.number(), z.boolean()]), options: asInput }),
+    output: z.object({ success: z.literal(true), url: z.string() }),
+  },
+  'dom.scroll': {
+    grants,
+    summary: 'Scroll a page or an element.',
+    input: z.object({ direction: z.enum(['up', 'down', 'top', 'bottom']), options: inElement.default({}) }),
+    output: z.object({
+      scrollTop: z.number(),
+      scrollHeight: z.number(),
+      clientHeight: z.number(),
+      atBottom: z.boolean(),
+    }),
+  },
+  'dom.waitFor': {
+    grants,
+    summary: 'Wait until an element is there, also across page loads.',
+    input: z.object({ selector: z.string(), options: inTab.extend({ timeout: milliseconds }).default({}) }),
+    output: z.object({
+      found: z.boolean(),
+      element: z
+        .object({
+          selector: z.string(),
+          tag: z.string(),
+          text: z.string(),
+          role: z.string().optional(),
+          type: z.string().optional(),
+          visible: z.boolean(),
+        })
+        .optional(),
+    }),
+  },
+  'dom.executeScript': {
+    grants,
+    summary: 'Run the body of an async function in the page’s world. The result comes back as through JSON.',
+    input: z.object({ code: z.string(), options: inTab.default({}) }),
+    output: z.unknown(),
+  },
+  'dom.startMonitor': {
+    grants,
+    summary: 'Accept a tab’s dialogs, and note them and the elements that are added.',
+    input: inTab,
+    output: z.void(),
+  },
+  'dom.peekMonitor': {
+    grants,
+    summary: 'Whether the monitor has noted anything.',
+    input: inTab,
+    output: z.object({ hasChanges: z.boolean(), dialogCount: z.number(), nodeCount: z.number() }),
+  },
+  'dom.stopMonitor': {
+    grants,
+    summary: 'End the monitor, and get what it noted.',
+    input: inTab,
+    output: z.object({
+      dialogs: z.array(z.object({ type: z.string(), message: z.string() })),
+      addedNodes: z.array(addedNodeSchema),
+    }),
+  },
+} as const;
+
+export type DomInput<Method extends string> = z.output<
+  (typeof domApis)[`dom.${Method}` & keyof typeof domApis]['input']
+>;
+export type DomOutput<Method extends string> = z.output<
+  (typeof domApis)[`dom.${Method}` & keyof typeof domApis]['output']
+>;

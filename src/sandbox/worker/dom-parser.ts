@@ -1,3 +1,0 @@
-import { DOMParser, XMLSerializer } from '@xmldom/xmldom';
-
-Object.assign(self, { DOMParser, XMLSerializer });

@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Plugin } from 'vite';
+import { bundledLibraries, bundledPath } from '../src/core/skill/bundled.ts';
+
+/** Copies the bundled libraries from their npm packages as they are, each with its licence beside it. */
+export function copyLibraries(): Plugin {
+  return {
+    name: 'copy-libraries',
+    generateBundle(): void {
+      for (const [name, file] of Object.entries(bundledLibraries)) {
+        const fileName = bundledPath(`bundled:${name}`);
+        const folder = `node_modules/${/^(@[^/]+\/)?[^/]+/.exec(file)?.[0]}`;
+        const licence = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+        this.emitFile({ type: 'asset', fileName, source: readFileSync(`node_modules/${file}`) });
+        this.emitFile({
+          type: 'asset',
+          fileName: `${fileName}.LICENSE.txt`,
+          source: readFileSync(`${folder}/${licence}`),
+        });
+      }
+    },
+  };
+}
