@@ -25,7 +25,7 @@ const skillGrants = [
 ] as const;
 
 /** And in a userscript. */
-const userscriptGrants = [
+export const userscriptGrants = [
   ...skillGrants,
   'GM_addStyle',
   'GM_addElement',

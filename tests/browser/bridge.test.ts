@@ -194,7 +194,7 @@ test('a script cannot take another’s API or values through their shared world'
 test('the service worker refuses every API without its grant, a forged token and a foreign page', async () => {
   await extension.install(userscript('Modest', '', '@match http://raw.test/*'));
   const modest = (await extension.readTable('userscripts')).find(({ metadata }) => metadata.name === 'Modest').token;
-  const granted = Object.entries(scriptApis).filter(([, api]) => api.grants !== 'none needed');
+  const granted = Object.entries(scriptApis).filter(([, api]) => api.grants !== 'any userscript');
   const attempts = [
     ...granted.map(([name]) => [modest, name]),
     ['forged', 'skills.list'],
@@ -213,7 +213,11 @@ test('the service worker refuses every API without its grant, a forged token and
     return chrome.userScripts.execute({ target: { tabId: id }, worldId: 'relay', js: [{ code }] });
   }, code);
   expect(result).toEqual([
-    ...granted.map(([, api]) => `not_granted: Add "// @grant ${api.grants[0]}" to the header of "Modest".`),
+    ...granted.map(([, api]) =>
+      api.grants === 'any run'
+        ? 'not_granted: This API is for any run, and no other caller.'
+        : `not_granted: Add "// @grant ${api.grants[0]}" to the header of "Modest".`,
+    ),
     'not_granted: This userscript is not installed.',
     'not_granted: The userscript "Victim" does not run on this page.',
     'not_found: There is no API "userscripts.list".',

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import JSZip from 'jszip';
 import { beforeAll, expect, test } from 'vitest';
 import * as XLSX from 'xlsx';
+import { docxOf, pdfOf } from '../fixtures/documents.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
 
@@ -41,6 +42,21 @@ test('SheetJS reads a workbook', async () => {
   const body = 'return XLSX.utils.sheet_to_json(XLSX.read(await args.file.arrayBuffer()).Sheets.Trips)';
   await skills.installScript('excel', body, '@param file object', fromNpm('xlsx/dist/xlsx.full.min.js'));
   expect((await callWithFile('excel', XLSX.write(workbook, { type: 'buffer', bookType: 'xlsx' }))).value).toEqual(rows);
+});
+
+test('mammoth reads a Word document', async () => {
+  const body = 'return (await mammoth.extractRawText({ arrayBuffer: await args.file.arrayBuffer() })).value.trim()';
+  await skills.installScript('word', body, '@param file object', fromNpm('mammoth/mammoth.browser.min.js'));
+  expect((await callWithFile('word', await docxOf('Größe'))).value).toBe('Größe');
+});
+
+test('pdf.js reads a PDF, although the script does not list its worker', async () => {
+  fromNpm('pdfjs-dist/build/pdf.worker.min.js');
+  const body = `pdfjsLib.GlobalWorkerOptions.workerSrc = '';
+    const pdf = await pdfjsLib.getDocument({ data: await args.file.arrayBuffer() }).promise;
+    return (await (await pdf.getPage(1)).getTextContent()).items[0].str`;
+  await skills.installScript('pdf', body, '@param file object', fromNpm('pdfjs-dist/build/pdf.min.js'));
+  expect((await callWithFile('pdf', pdfOf('Hello'))).value).toBe('Hello');
 });
 
 test('JSZip reads an archive, again and again on a warm Worker', async () => {

@@ -93,6 +93,27 @@ test('page-to-markdown gives the article without what is around it', async () =>
   expect((await call('page-to-markdown', 'to_markdown', { selector: 'footer' })).markdown).toBe('Imprint');
 });
 
+test.each([
+  [
+    '<table><tr><th>A<th>B<tr><td rowspan=2>n<td>1<tr><td>2<tr><td colspan=2>all</table>',
+    '| A | B |\n| --- | --- |\n| n | 1 |\n| n | 2 |\n| all | all |',
+  ],
+  ['10<sup>3</sup><style>.gone { display: none }</style><i class=gone>hidden</i>', '10<sup>3</sup>'],
+  ['<pre>a_b<br>```</pre>', '````\na_b\n```\n````'],
+  ['<div><template shadowrootmode=open><h2><slot></slot></h2></template>Inside</div>', '## Inside'],
+  ['<img data-src=/real.jpg alt=Tea>', '![Tea](http://parts.test/real.jpg)'],
+])('page-to-markdown keeps the meaning of %s', async (html, markdown) => {
+  const url = extension.server.serve('http://parts.test/', html);
+  expect(await call('page-to-markdown', 'to_markdown', { url, selector: 'body' })).toMatchObject({ markdown });
+});
+
+test('page-tables counts hidden rows in a span, and reads fields and pictures', async () => {
+  const html =
+    '<table><tr><td rowspan=2>A<td><input value=-$5.00><tr hidden><td>2<tr style="display: contents"><td>B<td><img alt=Yes></table>';
+  const url = extension.server.serve('http://data.test/filtered', html);
+  expect((await call('page-tables', 'read_tables', { url })).content).toBe('A,-$5.00\r\nB,Yes');
+});
+
 test('page-tables fills in spans, leaves out what is hidden, and keeps formulas as text', async () => {
   const url = extension.server.serve(
     'http://data.test/',
@@ -113,6 +134,7 @@ test('page-tables fills in spans, leaves out what is hidden, and keeps formulas 
 test.each([
   ['commas', 'name,price\nZoë,"1,50"\n007,"2,00"\n'],
   ['semicolons, a BOM and mixed line ends', '\uFEFFname;price\r\nZoë;1,50\n\n;\r007;2,00'],
+  ['a space after each comma', 'name, price\nZoë, "1,50"\n007, "2,00"'],
   ['tabs', 'name\tprice\nZoë\t1,50\n007\t2,00'],
   ['a line that names the delimiter', 'sep=|\r\nname|price\r\nZoë|1,50\r\n007|2,00'],
 ])('read_csv reads a file with %s', async (_, text) => {
@@ -123,7 +145,8 @@ test.each([
   ]);
 });
 
-test('read_csv names a wrong encoding or an open quote, and pages', async () => {
+test('read_csv names an unclear delimiter, a wrong encoding or an open quote, and pages', async () => {
+  expect((await failure(read('read_csv', 'a,b;c\nd,e;f'))).message).toContain('Give the delimiter');
   const latin = Buffer.from('a\nZoë\nb', 'latin1');
   expect((await failure(read('read_csv', latin))).message).toContain('Give its encoding');
   expect(await read('read_csv', latin, { encoding: 'windows-1252', offset: 1, limit: 1 })).toMatchObject({

@@ -18,6 +18,7 @@ beforeAll(async () => {
   server.route('http://api.test/endless', (_, response) => {
     response.on('close', () => closedStreams++).write('first');
   });
+  server.route('http://api.test/stalls', (_, response) => response.write('first'));
   server.serve('http://api.test/bytes', Buffer.from([0, 255, 128]));
   server.serve('http://api.test/moved', '', { location: '/bytes' }, 302);
   server.serve('http://api.test/empty', '', {}, 204);
@@ -62,6 +63,14 @@ test.each([
       return [response.clone().url, response.redirected, [...(await response.bytes())]];
     },
     ['http://api.test/bytes', true, [0, 255, 128]],
+  ],
+  [
+    'a timeout while the body is read',
+    () =>
+      fetch('http://api.test/stalls', { signal: AbortSignal.timeout(500) })
+        .then((response) => response.text())
+        .catch(({ name }) => name),
+    'TimeoutError',
   ],
   ['a response without a body', async () => (await fetch('http://api.test/empty')).body, null],
   [

@@ -87,6 +87,8 @@ test('a page that hangs or cannot be loaded says so', async () => {
   expect((await failure(run((dom) => dom.navigate('http://nowhere.test:81/')))).message).toContain(
     'ERR_NAME_NOT_RESOLVED',
   );
+  extension.server.serve('http://shop.test/empty', '', {}, 204);
+  expect((await failure(run((dom) => dom.navigate('http://shop.test/empty')))).message).toContain('has no content');
   expect((await failure(run((dom) => dom.readPage({ tabId: 1 })))).message).toContain('Tab 1 not found');
 });
 
@@ -198,6 +200,13 @@ test('waitFor sees an element that is there for a moment, follows a navigation, 
   await page.goto('http://shop.test/next');
   expect((await heading).element.text).toBe('Arrived');
   expect(await run((dom, tabId) => dom.waitFor('#no', { tabId, timeout: 100 }), id)).toEqual({ found: false });
+});
+
+test('waitFor needs no finished load in a tab that has just been opened', async () => {
+  extension.server.route('http://slow.test/never', () => {});
+  extension.server.serve('http://slow.test/', '<h1>Here</h1><img src=/never>');
+  const action = async (dom) => dom.waitFor('h1', await dom.navigate('http://slow.test/', { waitUntil: false }));
+  expect((await run(action)).found).toBe(true);
 });
 
 test('screenshots show a tab in the background, an element and the full page, and can be saved', async () => {

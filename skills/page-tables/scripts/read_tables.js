@@ -12,14 +12,27 @@
 
 /** Runs in the page, which alone knows what is visible. */
 function readTables(selector) {
+  // Unlike checkVisibility, this takes `display: contents` for shown.
+  const isShown = (element) => getComputedStyle(element).display !== 'none';
+
+  /** A cell without text may hold a field or a picture. */
+  function textOf(cell) {
+    const control = cell.querySelector('select, input:not([type=hidden], [type=password]), img[alt]');
+    if (control?.localName === 'select') return control.selectedOptions[0]?.label ?? '';
+    const value = /^(checkbox|radio)$/.test(control?.type)
+      ? String(control.checked)
+      : (control?.value ?? control?.alt);
+    return cell.innerText.replaceAll('\u00A0', ' ').trim() || (value ?? '');
+  }
+
   function toGrid(table) {
-    const rows = [...table.rows].filter((row) => row.checkVisibility());
+    const rows = [...table.rows];
     const grid = rows.map(() => []);
     for (const [top, row] of rows.entries()) {
       let left = 0;
-      for (const cell of [...row.cells].filter((one) => one.checkVisibility())) {
+      for (const cell of [...row.cells].filter(isShown)) {
         while (grid[top][left] !== undefined) left++;
-        const text = cell.innerText.replaceAll('\u00A0', ' ').trim();
+        const text = textOf(cell);
         // A span ends with its group of rows, and a span of zero goes that far.
         const end = top + (cell.rowSpan || rows.length);
         for (let y = top; y < end && rows[y]?.parentElement === row.parentElement; y++) {
@@ -27,8 +40,10 @@ function readTables(selector) {
         }
       }
     }
-    const width = grid.reduce((widest, { length }) => Math.max(widest, length), 0);
-    return grid.map((cells) => Array.from({ length: width }, (_, x) => cells[x] ?? ''));
+    // Only now, as a span counts hidden rows too.
+    const shown = grid.filter((_, y) => isShown(rows[y]) && isShown(rows[y].parentElement));
+    const width = shown.reduce((widest, { length }) => Math.max(widest, length), 0);
+    return shown.map((cells) => Array.from({ length: width }, (_, x) => cells[x] ?? ''));
   }
 
   return [...document.querySelectorAll('table:not([role=presentation])')]
@@ -45,7 +60,7 @@ const tables = await dom.executeScript(`return (${readTables})(${JSON.stringify(
 if (args.format === 'json') return { tables };
 
 // A signed number is no formula, and must stay a number.
-const formula = /^(?![+-]\d[\d,.]*%?$)[=+\-@＝＋－＠\t\r]/;
+const formula = /^(?![+-][$€£¥]?[\d ,.]*[%€]?$)[=+\-@＝＋－＠\t\r]/;
 const texts = tables.map(({ rows }) => Papa.unparse(rows, { escapeFormulae: formula }));
 return {
   content: texts.join('\r\n\r\n') || 'The page has no such table.',

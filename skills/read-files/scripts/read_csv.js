@@ -35,7 +35,7 @@ const parse = (delimiter, preview) =>
 
 /** The one that gives the most rows the same number of cells. A title line or decimal commas do not mislead it. */
 function findDelimiter() {
-  const scores = ['\t', ';', ',', '|'].map((delimiter) => {
+  const scores = ['\t', ';', ',', ', ', '|'].map((delimiter) => {
     const { data: sample, errors } = parse(delimiter, 100);
     const byWidth = Map.groupBy(
       sample.filter(({ length }) => length > 1),
@@ -43,8 +43,13 @@ function findDelimiter() {
     );
     return { delimiter, score: Math.max(0, ...[...byWidth.values()].map(({ length }) => length)) - errors.length };
   });
-  const best = scores.reduce((leader, next) => (next.score > leader.score ? next : leader));
-  return best.score > 0 ? best.delimiter : ',';
+  const [best, next] = scores.sort((a, b) => b.score - a.score);
+  if (best.score <= 0) return ',';
+  if (best.score > next.score || best.delimiter === '\t' || next.delimiter.startsWith(best.delimiter))
+    return best.delimiter;
+  throw new Error(
+    `The cells could be separated by "${best.delimiter}" or by "${next.delimiter}". Give the delimiter.`,
+  );
 }
 
 const delimiter = args.delimiter?.replace('\\t', '\t') || named || findDelimiter();

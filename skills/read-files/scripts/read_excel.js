@@ -3,7 +3,7 @@
 // @description The rows of one sheet of a spreadsheet
 // @param       attachmentId string The name of an uploaded file
 // @param       path string Or the path of a file in the workspace
-// @param       sheet string The name of the sheet. The default is the first
+// @param       sheet string The name of the sheet. The default is the first visible one
 // @param       offset number How many rows to skip
 // @param       limit number The most rows to give. The default is 1000
 // @grant       CAT.agent.opfs
@@ -21,7 +21,7 @@ if (!/^(504b|d0cf)/.test(bytes.subarray(0, 2).toHex()))
   throw new Error('This is no .xlsx, .xls or .ods file. For text, use read_csv.');
 const book = XLSX.read(bytes, { cellNF: true });
 const { SheetNames: sheets } = book;
-const sheet = args.sheet ?? sheets[0];
+const sheet = args.sheet ?? sheets.find((_, index) => !book.Workbook?.Sheets?.[index]?.Hidden);
 if (!sheets.includes(sheet)) throw new Error(`There is no sheet "${sheet}". The sheets are: ${sheets.join(', ')}.`);
 
 /** From its parts, so that no time zone shifts it. */

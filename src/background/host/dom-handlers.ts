@@ -17,8 +17,12 @@ export function domHandlers({
   workspace,
   skills,
 }: Services): Handlers<typeof domApis, ScriptCall> {
-  const target = async ({ tabId }: { tabId?: number | null }, { caller: { signal } }: ScriptCall): Promise<Target> => ({
-    tab: await resolveTab(tabId, signal),
+  const target = async (
+    { tabId }: { tabId?: number | null },
+    { caller: { signal } }: ScriptCall,
+    needsDocument = true,
+  ): Promise<Target> => ({
+    tab: await resolveTab(tabId, signal, needsDocument),
     debugger: tabDebugger,
     signal,
   });
@@ -55,7 +59,7 @@ export function domHandlers({
     'dom.scroll': async ({ direction, options }, call) =>
       useTool(await target(options, call), 'scroll', direction, options.selector || null),
     'dom.waitFor': async ({ selector, options }, call) =>
-      waitFor(await target(options, call), selector, options.timeout ?? 10_000),
+      waitFor(await target(options, call, false), selector, options.timeout ?? 10_000),
     'dom.executeScript': async ({ code, options }, call) => {
       await skills.toolbox('checkBody', { path: 'executeScript', text: code });
       return evaluateInPage(await target(options, call), code);

@@ -64,10 +64,10 @@ function post([json, blobs]: [string, string[]]): void {
     page.port.onMessage.addListener((reply) => page.receive(reply));
     page.port.onDisconnect.addListener(() => page.receive(null));
   }
-  page.port.postMessage(
-    JSON.parse(json, (_, value: { $blob?: number } | null) => {
-      const base64 = blobs[value?.$blob ?? -1];
-      return base64 === undefined ? value : new Blob([fromBase64(base64)]);
-    }),
-  );
+  const message: object = JSON.parse(json, (_, value: { $blob?: number } | null) => {
+    const base64 = blobs[value?.$blob ?? -1];
+    return base64 === undefined ? value : new Blob([fromBase64(base64)]);
+  });
+  // JSON leaves out an input that is undefined.
+  page.port.postMessage({ input: undefined, ...message });
 }

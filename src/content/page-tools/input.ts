@@ -5,6 +5,7 @@ const bubbling = { bubbles: true, composed: true };
 
 export function aim(selector: string): { x: number; y: number } | null {
   const element = find(selector);
+  if (element.matches(':disabled')) throw new Error(`${selector} is disabled.`);
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   // A link that wraps has nothing in the middle of its bounding box.
   const [box] = element.getClientRects();

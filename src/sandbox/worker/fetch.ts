@@ -3,6 +3,7 @@ import type { fetchApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import type { Host } from '../../core/protocol/worker.ts';
 import type { CallOptions } from '../../core/rpc/client.ts';
+import { bodyMethods } from './leftovers.ts';
 
 type FetchCall = Call<typeof fetchApis, CallOptions>;
 
@@ -31,7 +32,7 @@ export function createFetch(host: Host): typeof fetch {
       status: Math.min(head.status, 599),
     });
     const finalUrl = withoutFragment(head.url);
-    return withFacts(response, {
+    return withFacts(response, signal, {
       url: finalUrl,
       status: head.status,
       type: 'basic',
@@ -62,10 +63,18 @@ function streamOf(call: FetchCall, handle: number, signal: AbortSignal): Readabl
   });
 }
 
-/** The constructor cannot set these. */
-function withFacts(response: Response, facts: Partial<Response>): Response {
+/** The constructor cannot set these facts, and the body's methods would hide why its stream failed. */
+function withFacts(response: Response, signal: AbortSignal, facts: Partial<Response>): Response {
   const clone = response.clone.bind(response);
-  for (const [name, value] of Object.entries({ ...facts, clone: () => withFacts(clone(), facts) })) {
+  const readers = bodyMethods.map((name) => {
+    const read: () => Promise<unknown> = response[name].bind(response);
+    return [name, () => read().catch((error: unknown) => Promise.reject(toFailure(error, signal)))];
+  });
+  for (const [name, value] of Object.entries({
+    ...facts,
+    ...Object.fromEntries(readers),
+    clone: () => withFacts(clone(), signal, facts),
+  })) {
     Object.defineProperty(response, name, { value });
   }
   return response;

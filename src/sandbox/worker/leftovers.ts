@@ -11,7 +11,7 @@ type Method = (this: unknown, ...args: unknown[]) => unknown;
 
 declare const scheduler: object;
 
-const bodyMethods = ['text', 'json', 'arrayBuffer', 'bytes', 'blob', 'formData'];
+export const bodyMethods = ['text', 'json', 'arrayBuffer', 'bytes', 'blob', 'formData'] as const;
 
 /**
  * Notices work that outlives its run. That work could throw or spin in the next run, and a library whose
@@ -30,7 +30,7 @@ export function watchLeftovers(): Leftovers {
 
   function wrap(
     holder: object,
-    names: string[],
+    names: readonly string[],
     call: (native: () => unknown, self: unknown, args: unknown[]) => unknown,
   ): void {
     const methods = holder as Record<string, Method>;
@@ -45,7 +45,7 @@ export function watchLeftovers(): Leftovers {
   }
 
   const settle = (): void => void unsettled--;
-  const promiseSources: [object, string[]][] = [
+  const promiseSources: [object, readonly string[]][] = [
     [Blob.prototype, bodyMethods],
     [Response.prototype, bodyMethods],
     [SubtleCrypto.prototype, Object.keys(SubtleCrypto.prototype)],

@@ -19,6 +19,7 @@ export interface Target {
 }
 
 const lateAnswerMs = 100;
+const stuckMs = 10_000;
 
 const outcomeSchema = z.object({ json: z.string().optional(), error: z.string().optional() });
 
@@ -34,11 +35,21 @@ export function useTool<Name extends keyof PageTools>(
   ...args: Parameters<PageTools[Name]>
 ): Promise<Awaited<ReturnType<PageTools[Name]>>> {
   const call = `${pageTools}.tools.${name}(...${JSON.stringify(args)})`;
-  const attempt = (): Promise<never> => evaluate(target, call, relayWorld, name === 'waitFor') as Promise<never>;
+  const isWait = name === 'waitFor';
+  const run = (): Promise<unknown> => evaluate(target, call, relayWorld, isWait);
+  const attempt = (): Promise<never> => (isWait ? run() : unlessStuck(target, run())) as Promise<never>;
   // A read right after a click is meant for the page that the click leads to.
   return name === 'read' || name === 'measure'
     ? attempt().catch((error: unknown) => ignoreLeaving(error) ?? attempt())
     : attempt();
+}
+
+/** A page with an open dialog answers nothing, and only a monitor that was there before can close that. */
+export function unlessStuck<T>({ tab, signal }: Target, work: Promise<T>): Promise<T> {
+  const message = `Tab ${tab.id} does not answer: its page is busy, still loading, or shows a dialog. Call startMonitor before what opens one.`;
+  return withScope(signal, (scope) =>
+    Promise.race([work, delay(stuckMs, scope).then(() => Promise.reject(new HostError('page_error', message)))]),
+  );
 }
 
 export function ignoreLeaving(error: unknown): undefined {
@@ -53,7 +64,7 @@ async function evaluate(target: Target, expression: string, world: string, isUrg
   const code = `this.location.protocol !== 'chrome-extension:' && (async (stringify) => {
     try { const json = stringify(await ${expression});
       return json?.length > ${limits.valueBytes} ? { error: '${tooLarge}' } : { json };
-    } catch (error) { return { error: String(error).replace(/^Error: /, '') }; }
+    } catch (error) { return { error: error?.constructor === Object ? stringify(error) : String(error).replace(/^Error: /, '') }; }
   })(JSON.stringify)`;
 
   // A user script needs no debugger, and so shows no banner. It cannot enter a blank tab.

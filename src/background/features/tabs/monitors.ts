@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { DomOutput } from '../../../core/api/dom-apis.ts';
 import { listen } from '../../platform/abortable.ts';
 import type { ScriptCaller } from '../caller.ts';
-import { type Target, useTool } from './evaluate.ts';
+import { type Target, unlessStuck, useTool } from './evaluate.ts';
 
 type Findings = DomOutput<'stopMonitor'>;
 
@@ -51,7 +51,7 @@ export class Monitors {
       (from, method, params) => from.tabId === tabId && onEvent(method, { ...params }).catch(() => {}),
       signal,
     );
-    await send('Page.enable');
+    await unlessStuck(monitor.target, send('Page.enable'));
     await useTool(monitor.target, 'watch', monitor.id);
   }
 

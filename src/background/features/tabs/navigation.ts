@@ -17,11 +17,16 @@ export async function listTabs(): Promise<DomOutput<'listTabs'>> {
 }
 
 /** The tab that a call means, loaded again if the browser had discarded it. */
-export async function resolveTab(tabId: number | null | undefined, signal: AbortSignal): Promise<Tab> {
+export async function resolveTab(
+  tabId: number | null | undefined,
+  signal: AbortSignal,
+  needsDocument = true,
+): Promise<Tab> {
   const tab = await getReachableTab(tabId ?? (await findActiveTabId()));
-  if (!tab.discarded && tab.status !== 'unloaded' && tab.pendingUrl !== tab.url) return tab;
-  if (tab.pendingUrl === undefined) await browser.tabs.reload(tab.id);
-  return untilLoaded(tab.id, defaultTimeoutMs, signal);
+  if (tab.pendingUrl === tab.url) return needsDocument ? until('committed', tab.id, defaultTimeoutMs, signal) : tab;
+  if (!tab.discarded && tab.status !== 'unloaded') return tab;
+  await browser.tabs.reload(tab.id);
+  return until('loaded', tab.id, defaultTimeoutMs, signal);
 }
 
 export async function navigate(
@@ -34,28 +39,40 @@ export async function navigate(
   assertInReach(address);
 
   return withScope(signal, async (scope) => {
-    // A page that fails to load is "complete" like any other.
-    const failures = new Map<number, string>();
-    listen(
-      browser.webNavigation.onErrorOccurred,
-      ({ tabId, frameId, error }) => frameId === 0 && failures.set(tabId, error),
-      scope,
-    );
-
+    const failureOf = watchFailures(address, scope);
     const opened = await (options.tabId == null
       ? browser.tabs.create({ url: address })
       : browser.tabs.update((await getReachableTab(options.tabId)).id, { url: address }));
     const tabId = opened?.id ?? -1;
     if (options.waitUntil === false) return { tabId, url: address, title: opened?.title ?? '' };
 
-    const tab = await untilLoaded(tabId, options.timeout ?? defaultTimeoutMs, scope);
-    const failure = failures.get(tabId);
-    // The load before this one is aborted, and so is a download.
-    if (failure && failure !== 'net::ERR_ABORTED') {
-      throw new HostError('network', `${excerpt(address, 200)} could not be loaded in tab ${tabId}: ${failure}.`);
-    }
+    const failed = failureOf(tabId).then((error) => {
+      const reason = error === 'net::ERR_ABORTED' ? 'it is a download or has no content' : error;
+      throw new HostError('network', `${excerpt(address, 200)} could not be loaded in tab ${tabId}: ${reason}.`);
+    });
+    const tab = await Promise.race([failed, until('loaded', tabId, options.timeout ?? defaultTimeoutMs, scope)]);
     return { tabId, url: tab.url, title: tab.title ?? '' };
   });
+}
+
+/** A page that fails to load is "complete" like any other. Gives the error of a tab that began to load the address and never got it. */
+function watchFailures(address: string, signal: AbortSignal): (tabId: number) => Promise<string> {
+  const { onBeforeNavigate, onCommitted, onErrorOccurred } = browser.webNavigation;
+  const loading = new Set<number>();
+  const failures = new Map<number, PromiseWithResolvers<string>>();
+  function failureOf(tabId: number): PromiseWithResolvers<string> {
+    const failure = failures.get(tabId) ?? Promise.withResolvers();
+    failures.set(tabId, failure);
+    return failure;
+  }
+  listen(onBeforeNavigate, ({ tabId, frameId, url }) => frameId === 0 && url === address && loading.add(tabId), signal);
+  listen(onCommitted, ({ tabId, frameId }) => frameId === 0 && loading.delete(tabId), signal);
+  listen(
+    onErrorOccurred,
+    ({ tabId, frameId, error }) => frameId === 0 && loading.has(tabId) && failureOf(tabId).resolve(error),
+    signal,
+  );
+  return (tabId) => failureOf(tabId).promise;
 }
 
 /** Resolves when the tab shows another document, or closes. */
@@ -78,14 +95,14 @@ function nextChange(tabId: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-function untilLoaded(tabId: number, timeoutMs: number, outer: AbortSignal): Promise<Tab> {
+function until(stage: 'committed' | 'loaded', tabId: number, timeoutMs: number, outer: AbortSignal): Promise<Tab> {
   return withScope(outer, (signal) => {
     async function loaded(): Promise<Tab> {
       for (;;) {
         signal.throwIfAborted();
         const changed = nextChange(tabId, signal);
         const { status, pendingUrl } = await getTab(tabId);
-        if (status === 'complete' && !pendingUrl) return getReachableTab(tabId);
+        if (!pendingUrl && (stage === 'committed' || status === 'complete')) return getReachableTab(tabId);
         await changed;
       }
     }
