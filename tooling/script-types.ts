@@ -16,6 +16,8 @@ export function declareScriptTypes(): string {
   ]);
   return `// Made from the API contracts in src/core/api. To renew it: npm test -- script-types --update
 
+/// <reference path="./assistant-tool.d.ts" />
+
 /** In a SkillScript: the parameters that its \`@param\` lines declare. */
 declare var args: Record<string, unknown>;
 
@@ -25,6 +27,13 @@ declare const CAT_CONFIG: Readonly<Record<string, string | number | boolean | un
 /** What a method of \`CAT.agent\` rejects with. */
 interface SkillmonkeyError extends Error {
   code:${errorCodes.map((code) => `\n    | "${code}"`).join('')};
+}
+
+interface SkillCallOptions {
+  signal?: AbortSignal;
+  onProgress?(progress: { message: string; id?: string }): void;
+  /** The id of a published revision, or at least its first eight characters. */
+  revision?: string;
 }
 
 declare const CAT: {
@@ -40,6 +49,7 @@ function declareMethod(namespace: string, method: string, fields: readonly strin
   const { properties = {}, required = [] } = toSchema(input, 'input');
   const indent = '      ';
   const parameters = fields.map((field) => declareField(field, properties[field], required, indent));
+  if (`${namespace}.${method}` === 'skills.call') parameters.push('options?: SkillCallOptions');
   return [
     `${indent}/** ${summary} */`,
     `${indent}${method}(${parameters.join(', ')}): Promise<${toType(toSchema(output, 'output'), indent)}>;`,

@@ -1,5 +1,7 @@
 // Made from the API contracts in src/core/api. To renew it: npm test -- script-types --update
 
+/// <reference path="./assistant-tool.d.ts" />
+
 /** In a SkillScript: the parameters that its `@param` lines declare. */
 declare var args: Record<string, unknown>;
 
@@ -15,6 +17,7 @@ interface SkillmonkeyError extends Error {
     | "not_granted"
     | "denied"
     | "disabled"
+    | "revision_blocked"
     | "config_missing"
     | "download_failed"
     | "network"
@@ -28,6 +31,13 @@ interface SkillmonkeyError extends Error {
     | "crashed"
     | "interrupted"
     | "internal";
+}
+
+interface SkillCallOptions {
+  signal?: AbortSignal;
+  onProgress?(progress: { message: string; id?: string }): void;
+  /** The id of a published revision, or at least its first eight characters. */
+  revision?: string;
 }
 
 declare const CAT: {
@@ -100,7 +110,7 @@ declare const CAT: {
       /** Move a skill to the trash. False when there is none. */
       remove(name: string): Promise<boolean>;
       /** Run a script of a skill in the sandbox. */
-      call(skillName: string, scriptName: string, params?: Record<string, unknown>): Promise<unknown>;
+      call(skillName: string, scriptName: string, params?: Record<string, unknown>, options?: SkillCallOptions): Promise<unknown>;
     };
     /** Needs `@grant CAT.agent.dom`. */
     dom: {

@@ -6,7 +6,14 @@ import { type Problem, problemsOf } from '../core/problem.ts';
 import { findPackages, openPackages } from '../core/skill/find-packages.ts';
 import { readListedPaths } from '../core/skill/listed-files.ts';
 import type { FoundPackage } from '../core/skill/model.ts';
-import { entryOf, entryPaths, type RawFile, readPackageFiles } from '../core/skill/package-files.ts';
+import {
+  archiveName,
+  entryOf,
+  entryPaths,
+  type RawFile,
+  readPackageFiles,
+  toolManifestName,
+} from '../core/skill/package-files.ts';
 import { checkPackage, checkScript } from '../core/skill/parse-package.ts';
 import { hasScriptHeader } from '../core/skill/script-header.ts';
 import { checkUserscript } from '../core/userscript/check.ts';
@@ -45,7 +52,7 @@ async function checkPath(given: string): Promise<Report[]> {
 
   if (isLoneFile && /\.[cm]?js$/i.test(only.path)) return [await checkLoneScript(given, only)];
   if (isLoneFile) {
-    const isArchive = /\.(zip|skill)$/i.test(only.path);
+    const isArchive = archiveName.test(only.path);
     const found = await openPackages(files);
     return Promise.all(
       found.map((one) => checkSkill(one, (path) => (isArchive ? join(given, one.folder, path) : given), isArchive)),
@@ -77,8 +84,8 @@ async function checkSkill(found: FoundPackage, shown: (path: string) => string, 
 /** The lists count only for an install from an address, so a mistake in them is a warning. */
 function checkLists(files: RawFile[]): Problem[] {
   const entry = entryOf(files);
-  if (!entry)
-    throw new HostError('invalid_file', `Its ${entryPaths.join(' or ')} is a link. Put the file itself there.`);
+  if (!entry) throw new HostError('invalid_file', 'Its entry file is a link. Put the file itself there.');
+  if (entry.path === toolManifestName) return [];
   const present = new Set(files.map(({ path }) => path));
   return problemsOf(entry.path, (warnings) => {
     for (const path of readListedPaths(entry.path, decodeUtf8(entry.path, entry.bytes))) {

@@ -15,7 +15,9 @@ export async function listFiles(given: string): Promise<Listing> {
   const stats = await stat(given).catch((cause: NodeJS.ErrnoException) => {
     throw cause.code === 'ENOENT' ? new Error('There is no such file or folder.') : cause;
   });
-  const isEntry = entryPaths.some((entry) => entry.toLowerCase() === basename(given).toLowerCase());
+  const isEntry = [...entryPaths, 'assistant_tool.tsx'].some(
+    (entry) => entry.toLowerCase() === basename(given).toLowerCase(),
+  );
   const path = resolve(isEntry && stats.isFile() ? dirname(given) : given);
   const base = dirname(path);
   const files: ListedFile[] = [];

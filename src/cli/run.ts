@@ -9,7 +9,10 @@ import { openPackages } from '../core/skill/find-packages.ts';
 import { configValueSchema, type FoundPackage } from '../core/skill/model.ts';
 import { readPackageFiles } from '../core/skill/package-files.ts';
 import { parsePackage } from '../core/skill/parse-package.ts';
+import { normalizeName } from '../core/skill/scalars.ts';
+import { indexScripts } from '../core/skill/script-index.ts';
 import { namedSource } from '../core/skill/source.ts';
+import { toolResultSchema } from '../core/tool/result.ts';
 import * as z from '../core/zod.ts';
 import { connect } from './browser/extension-client.ts';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
@@ -61,7 +64,12 @@ export async function run(path: string, scriptName: string, options: RunOptions)
     const installed = await call('skills.install', { files, source: namedSource('file', basename(path)) });
     await call('skills.setConfig', { id: installed.id, changes });
     const onProgress = (line: unknown): void => report((line as LogLine).text);
-    console.log(await call('runs.start', { ...installed, scriptName, params, asJsonText: true }, { onProgress }));
+    const json = String(
+      await call('runs.start', { ...installed, scriptName, params, asJsonText: true }, { onProgress }),
+    );
+    console.log(json);
+    const isTool = indexScripts(manifest.scripts).get(normalizeName(scriptName))?.tool !== undefined;
+    if (isTool && !toolResultSchema.parse(JSON.parse(json)).success) process.exitCode = 1;
   } catch (error) {
     throw error instanceof HostError && error.code === 'script_error' ? new Error(error.stack) : error;
   } finally {
@@ -100,6 +108,7 @@ function decide(question: Question, allows: boolean): Answer {
 
 function describe(question: Question): string {
   if ('host' in question) return `requests to ${question.host}`;
+  if (question.kind === 'tool') return `the tool's prompt ${JSON.stringify(question.prompt.message)}`;
   if (question.kind !== 'run') return `to ${question.kind} the skill "${question.skill}"`;
   const hosts = question.hosts.map((host) => `requests to ${host}`);
   return [...question.grants, ...(question.usesSecrets ? ['its secret config'] : []), ...hosts].join(', ');

@@ -19,10 +19,14 @@ export const createSkillScope: CreateSkillScope = (host, program) => {
   const lasting = new Set<Promise<unknown>>();
   const link = createLink((name, input, outcome) => {
     const cancel = new AbortController();
-    const done = forward(host, name, input, outcome, cancel.signal).catch(reportError);
+    let listening: Outcome<typeof name> | undefined = outcome;
+    const done = forward(host, name, input, () => listening, cancel.signal).catch(reportError);
     if (unawaited.test(name)) lasting.add(done);
     void done.then(() => lasting.delete(done));
-    return () => cancel.abort();
+    return (awaitsAnswer) => {
+      if (awaitsAnswer !== true) listening = undefined;
+      cancel.abort();
+    };
   });
   host.onEvent((event) => link.notify(event as ScriptEvent));
 
@@ -41,7 +45,7 @@ async function forward(
   host: Host,
   name: Parameters<ScriptLink['call']>[0],
   input: unknown,
-  { onValue, onError, onProgress }: Outcome<typeof name>,
+  outcome: () => Outcome<typeof name> | undefined,
   signal: AbortSignal,
 ): Promise<void> {
   let value: unknown;
@@ -49,12 +53,12 @@ async function forward(
     const prepared = name === 'requests.send' ? withBlobBody(input as RequestInput) : input;
     value = await host.call(name, prepared, {
       signal,
-      onProgress: (progress) => signal.aborted || onProgress?.(progress),
+      onProgress: (progress) => outcome()?.onProgress?.(progress),
     });
     if (wantsBuffer(name, input)) value = await (value as Blob).arrayBuffer();
   } catch (error) {
-    if (!signal.aborted) onError(toError(host.toWire(error)));
+    outcome()?.onError(toError(host.toWire(error)));
     return;
   }
-  if (!signal.aborted) onValue(value);
+  outcome()?.onValue(value);
 }

@@ -5,6 +5,7 @@ export const errorCodes = [
   'not_granted',
   'denied',
   'disabled',
+  'revision_blocked',
   'config_missing',
   'download_failed',
   'network',

@@ -26,6 +26,9 @@ export const limits = {
   pauseSecondsPerRun: 300,
   logLinesPerRun: 500,
   logLineLength: 8 * KiB,
+  /** Reports of progress past these are merged. */
+  reportBurst: 50,
+  reportsPerSecond: 20,
   loggedRuns: 1000,
   /** Characters of console output that the run log keeps, for one run and in all. */
   loggedTextPerRun: 64 * KiB,

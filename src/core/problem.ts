@@ -8,9 +8,10 @@ export interface Problem {
   message: string;
 }
 
-/** Runs a check whose warnings and error start with `file` or `file:line`, as `at` writes them. */
-export function problemsOf(file: string, check: (warnings: string[]) => void): Problem[] {
+/** Runs a check whose warnings and error start with a file or `file:line`, as `at` writes them. It may name `others` too. */
+export function problemsOf(checked: string, check: (warnings: string[]) => void, others: string[] = []): Problem[] {
   const toProblem = (severity: Problem['severity'], text: string): Problem => {
+    const file = others.find((other) => text.startsWith(`${other}:`)) ?? checked;
     const [, line = '1', message = text] =
       (text.startsWith(file) && /^(?::(\d+))?: (.*)$/s.exec(text.slice(file.length))) || [];
     return { file, line: Number(line), severity, message };

@@ -20,7 +20,9 @@ function readGuide(page) {
   return { files, commands: commands.map((step) => step.split(/\n(.*)/s).slice(0, 2)) };
 }
 
-const { files, commands } = readGuide('writing-a-skill');
+const guides = ['writing-a-skill', 'writing-a-tool'].map(readGuide);
+const files = Object.assign({}, ...guides.map((guide) => guide.files));
+const commands = guides.flatMap((guide) => guide.commands);
 
 test.each(commands)('the guide’s `%s` prints what it says', async (command, expected) => {
   const script = `skillmonkey() { "$0" "$CLI" "$@" 2>&1; }; ${command}`;

@@ -4,6 +4,7 @@ import axe from 'axe-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
+import { toolFiles } from '../fixtures/tools.ts';
 import { Extension, useExtension } from './support/extension.ts';
 import { button, link, oneScript } from './support/skills.ts';
 
@@ -37,6 +38,15 @@ beforeAll(async () => {
     ids: [ids.skill, await extension.installSkill(oneScript('asks', '', '@grant CAT.agent.dom', '@connect api.test'))],
   });
   await extension.api('opfs.write', { path: 'uploads/report.txt', content: 'text' });
+  const asks = `AssistantTool.registerApprovalRequest(async () => ({ message: 'The note will be sent.', primaryButtonLabel: 'Send', secondaryButtonLabel: 'Later' }));
+    AssistantTool.registerExecuteToolWithApproval(async () => {});`;
+  const tool = await extension.installSkill(
+    toolFiles('sender', asks, { requireApproval: true, icon: 'paperplane', color: 'systemBlue' }),
+  );
+  await extension.api('sites.offer', { site: 'http://one.test', ids: [tool] });
+  await extension.installSkill(
+    toolFiles('tidy', '', { scriptEditorOnly: true, icon: 'wand.and.stars', color: 'systemIndigo' }),
+  );
   serve('http://a.test/SKILL.cat.md', entry);
   serve('http://a.test/scripts/main.js', script('third'));
   serve(
@@ -61,6 +71,13 @@ const at = (open, selector) => async () => {
   return page;
 };
 
+const promptOf =
+  (...call) =>
+  async () => {
+    await (await extension.open('http://one.test/')).evaluate((call) => void CAT.agent.skills.call(...call), call);
+    return extension.prompt();
+  };
+
 const screens = {
   userscripts: options('scripts', shows('.row')),
   'userscript code': options('scripts/{script}', shows('.cm-line')),
@@ -75,6 +92,7 @@ const screens = {
   overview: options('skills/{skill}', shows('table')),
   files: options('skills/{skill}/files', clicks('summary', '.cm-line')),
   workbench: options('skills/{skill}/edit', clicks('.run-panel [type=submit]', '[role=alert]')),
+  'editor tools': options('skills/{skill}/edit', clicks('button:text-is("Tools")', '.tool-choice')),
   config: options('skills/{skill}/config', shows('form')),
   access: options('skills/{skill}/access', shows('text=Revoke')),
   revisions: options('skills/{skill}/revisions', shows('.cm-deletedChunk')),
@@ -88,10 +106,8 @@ const screens = {
     '.cm-line',
   ),
   popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
-  prompt: at(async () => {
-    await (await extension.open('http://one.test/')).evaluate(() => void CAT.agent.skills.call('asks', 'main'));
-    return extension.prompt();
-  }, '.primary:enabled'),
+  prompt: at(promptOf('asks', 'main'), '.primary:enabled'),
+  'tool prompt': at(promptOf('sender', 'sender'), 'figure button:enabled'),
 };
 
 test.each(Object.entries(screens))(

@@ -39,8 +39,14 @@ beforeAll(async () => {
   }
 });
 
-test('the empty library offers four skills, which install with no request', () => {
-  expect(installed.map(({ name }) => name)).toEqual(['browser', 'page-tables', 'page-to-markdown', 'read-files']);
+test('the empty library offers the built-in skills, which install with no request', () => {
+  expect(installed.map(({ name }) => name)).toEqual([
+    'browser',
+    'editor-tools',
+    'page-tables',
+    'page-to-markdown',
+    'read-files',
+  ]);
   expect(requestsAtInstall).toEqual([]);
 });
 

@@ -1,6 +1,7 @@
 import type { LogLine } from '../../core/log.ts';
 import type { Source } from '../../core/skill/model.ts';
 import type { LoadedSkill } from './skills/catalogue.ts';
+import type { ToolRun } from './tools/tool-run.ts';
 
 /** One script in one document, or one run: where its events go. */
 export interface Address {
@@ -22,6 +23,8 @@ export interface Caller {
   /** Aborts when the call is cancelled or the caller is gone, which ends its prompts, downloads and runs. */
   signal: AbortSignal;
   log(line: LogLine): void;
+  /** Tells of this call while it is open. */
+  progress(update: unknown): void;
 }
 
 export interface ScriptCaller extends Caller {
@@ -32,10 +35,14 @@ export interface ScriptCaller extends Caller {
   pageUrl: string;
 }
 
+/** What is the same in all of its calls. */
+export type StandingCaller = Omit<ScriptCaller, 'signal' | 'progress'>;
+
 export interface RunOrigin {
   loaded: LoadedSkill;
   /** Its requests can carry the user's cookies. */
   hasCookies: boolean;
+  tool?: ToolRun;
   /** How many runs are above it. */
   depth: number;
   /** What the user has said to this run and to those above and below it. */

@@ -49,6 +49,7 @@ export function createPageDispatch(services: Services): Dispatch<Caller> {
     'backup.importSkill': (imported) => importSkill(skills, backups, imported),
 
     'prompts.get': ({ id }) => prompts.question(id),
+    'prompts.preview': ({ id }) => prompts.preview(id),
     'prompts.answer': ({ id, answer }) => prompts.answer(id, answer),
   });
 }

@@ -6,5 +6,4 @@ export interface ScriptCall {
   caller: ScriptCaller;
   /** Missing for a run. */
   userscript?: UserscriptRow;
-  progress(update: unknown): void;
 }

@@ -7,6 +7,7 @@ import { requestHandlers } from './request-handlers.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 import { skillHandlers } from './skill-handlers.ts';
+import { toolHandlers } from './tool-handlers.ts';
 import { valueHandlers } from './value-handlers.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
 
@@ -22,12 +23,14 @@ export function createScriptGate(services: Services): Dispatch<ScriptCall> {
       ...domHandlers(services),
       ...workspaceHandlers(services),
       ...valueHandlers(services),
+      ...toolHandlers(services),
       'document.report': async (_, { caller }) => {
         await documents.remember(caller.address, false);
         recountBadge(caller.address.tabId);
       },
     },
-    ({ grants }, { caller }) => {
+    ({ grants }, { caller }, api) => {
+      caller.run?.tool?.admit(api);
       if (typeof grants === 'string') {
         if (grants === (caller.run ? 'any run' : 'any userscript')) return;
         throw new HostError('not_granted', `This API is for ${grants}, and no other caller.`);

@@ -10,6 +10,7 @@ import { downloadPackages } from '../features/skills/download.ts';
 import { installAsUser, previewPackage, readContents, saveDraft } from '../features/skills/install.ts';
 import { removeAsUser, setEnabled } from '../features/skills/manage.ts';
 import { checkSkillUpdates } from '../features/skills/updates.ts';
+import { listEditorTools, runInEditor } from '../features/tools/editor-tools.ts';
 import { toDataUrl } from '../platform/data-url.ts';
 import type { Services } from './services.ts';
 
@@ -52,6 +53,8 @@ export function skillPageHandlers(services: Services): Handlers<typeof skillPage
       const result = await tryRevision(deps, user, request);
       return request.asJsonText ? toJsonText(result, toDataUrl) : result;
     },
+    'tools.listForEditor': () => listEditorTools(deps),
+    'tools.runInEditor': (request, user) => runInEditor(deps, user, request),
     'runs.list': async () => (await runLog.list()).map(({ lines: _lines, error: _error, ...summary }) => summary),
     'runs.get': async ({ id }) => (await runLog.list()).find((run) => run.id === id) ?? null,
     'runs.stop': ({ id }) => runLog.stop((run) => run.id === id),

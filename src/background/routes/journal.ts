@@ -21,8 +21,8 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<
         script &&
         gate('values.write', input, {
           userscript: script,
-          progress() {},
-          caller: { ...toCaller(script, { url }, { signal, send() {} }), signal },
+
+          caller: { ...toCaller(script, { url }, { signal, send() {} }), signal, progress() {} },
         });
       outcomes.push(write().catch(console.error));
     }

@@ -14,7 +14,7 @@ export function servePage(port: chrome.runtime.Port, gates: { user: Dispatch<Cal
       ({ name, input }, { signal, progress }) =>
         isOwn
           ? // The install page has named the hosts of a skill's libraries.
-            gates.user(name, input, { source, signal, mayConnect: () => true, log: progress })
-          : gates.site(name, input, { source, signal, mayConnect: () => false, log() {} }),
+            gates.user(name, input, { source, signal, progress, mayConnect: () => true, log: progress })
+          : gates.site(name, input, { source, signal, progress, mayConnect: () => false, log() {} }),
   );
 }

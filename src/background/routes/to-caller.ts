@@ -3,7 +3,7 @@ import type { Connection } from '../../core/rpc/session.ts';
 import { mayConnect } from '../../core/userscript/connect.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
-import type { ScriptCaller } from '../features/caller.ts';
+import type { StandingCaller } from '../features/caller.ts';
 import type { UserscriptRow } from '../store/database.ts';
 
 /** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
@@ -11,7 +11,7 @@ export function toCaller(
   script: UserscriptRow,
   { url: pageUrl = '', tab, documentId = '' }: chrome.runtime.MessageSender,
   { signal: lifetime, send }: Connection,
-): Omit<ScriptCaller, 'signal'> {
+): StandingCaller {
   const { id, token, enabled, metadata } = script;
   const { rules, connects } = effective(script);
   if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);

@@ -1,6 +1,6 @@
 import type { Dispatch } from '../../core/api/contract.ts';
 import { HostError } from '../../core/errors.ts';
-import type { ScriptCaller } from '../features/caller.ts';
+import type { StandingCaller } from '../features/caller.ts';
 import type { ScriptCall } from '../host/script-call.ts';
 import type { Services } from '../host/services.ts';
 import type { UserscriptRow } from '../store/database.ts';
@@ -17,7 +17,7 @@ export function serveUserscripts(
   const sender = port.sender ?? {};
   servePort(port, (connection) => {
     documents.connect(sender.documentId ?? '', (event) => connection.send({ type: 'event', event }), connection.signal);
-    const callers = new WeakMap<UserscriptRow, Omit<ScriptCaller, 'signal'>>();
+    const callers = new WeakMap<UserscriptRow, StandingCaller>();
 
     return async ({ name, input, token = '' }, { signal, progress }) => {
       // Looked up for every call, so that switching a script off takes effect in open tabs.
@@ -25,7 +25,7 @@ export function serveUserscripts(
       if (!script) throw new HostError('not_granted', 'This userscript is not installed.');
       const caller = callers.get(script) ?? toCaller(script, sender, connection);
       callers.set(script, caller);
-      return gate(name, input, { caller: { ...caller, signal }, userscript: script, progress });
+      return gate(name, input, { caller: { ...caller, signal, progress }, userscript: script });
     };
   });
 }

@@ -30,6 +30,7 @@ export interface SkillRow {
   hasHadHost?: boolean;
   /** Copied from that revision, so that a list reads one table. */
   listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
+  hasEditorTools?: boolean;
   values: ConfigValues;
   secrets: ConfigValues;
   /** Counts the changes after which no warm Worker may be used again. */

@@ -56,6 +56,7 @@ export function nextSkillRow(
       referenceNames: manifest.referenceNames,
       hasConfig: Object.keys(manifest.config).length > 0,
     },
+    hasEditorTools: manifest.scripts.some(({ tool }) => tool?.scriptEditorOnly),
     // A value can become a secret, but never the other way round.
     values: Object.fromEntries(values.filter((entry) => !isSecret(entry))),
     secrets: keepsSource ? { ...Object.fromEntries(values.filter(isSecret)), ...previous?.secrets } : {},

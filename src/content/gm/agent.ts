@@ -3,6 +3,7 @@ import { each, hasOwn, keys, put, table } from '../runtime/natives.ts';
 import { promise } from '../runtime/promise.ts';
 import type { ScriptLink } from '../runtime/script.ts';
 import { toError } from '../runtime/script-error.ts';
+import { skillCall } from './skill-call.ts';
 
 type Methods = Record<string, readonly string[]>;
 
@@ -18,7 +19,7 @@ export function agentFacade(script: ScriptLink, grants: readonly string[]): obje
   return keys(agent).length > 0 ? { agent } : undefined;
 }
 
-function namespaceFacade({ request }: ScriptLink, namespace: string): object {
+function namespaceFacade(script: ScriptLink, namespace: string): object {
   const methods = (agentMethods as Record<string, Methods>)[namespace] as Methods;
   const facade = {};
   each(keys(methods), (method) =>
@@ -29,9 +30,10 @@ function namespaceFacade({ request }: ScriptLink, namespace: string): object {
         // Reading past the end would reach the page's prototypes.
         if (index < args.length) put(input, field, args[index++] ?? undefined);
       });
-      return request(`${namespace}.${method}` as never, input as never);
+      return script.request(`${namespace}.${method}` as never, input as never);
     }),
   );
+  if (namespace === 'skills') put(facade, 'call', skillCall(script));
   return facade;
 }
 

@@ -31,7 +31,8 @@ function createRelay(journal: Journal, writer: string): Relay {
   const client = createClient<ScriptApis>(
     portChannel(() => chrome.runtime.connect()),
     (notice) => {
-      if (notice.type === 'log') console[notice.line.level]('%s', notice.line.text);
+      if (notice.type === 'log')
+        console[notice.line.level === 'progress' ? 'log' : notice.line.level]('%s', notice.line.text);
       else scripts.receive(notice.event as ToDocument);
     },
   );

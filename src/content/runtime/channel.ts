@@ -13,17 +13,14 @@ export interface Outcome<Name extends keyof ScriptApis> {
   onProgress?(progress: unknown): void;
 }
 
+/** Afterwards nothing more is heard of the call, unless its answer is awaited. */
+export type Cancel = (awaitsAnswer?: boolean) => void;
+
 export interface Channel {
   root: ShadowRoot;
   /** Gives the relay's yes or no. */
   send(message: ToRelay): boolean;
-  /** Gives a function that cancels the call, after which nothing more is heard of it. */
-  call<Name extends keyof ScriptApis>(
-    token: string,
-    name: Name,
-    input: Input<Name>,
-    outcome: Outcome<Name>,
-  ): () => void;
+  call<Name extends keyof ScriptApis>(token: string, name: Name, input: Input<Name>, outcome: Outcome<Name>): Cancel;
 }
 
 /** The runtime's end of the bridge. */
@@ -59,7 +56,7 @@ export function openChannel(
   return {
     root,
     send,
-    call(token, name, input, outcome): () => void {
+    call(token, name, input, outcome): Cancel {
       const id = ++lastId;
       pending[id] = bare(outcome) as Outcome<keyof ScriptApis>;
       if (!send({ type: 'call', id, token, name, input })) {
@@ -71,8 +68,8 @@ export function openChannel(
           }),
         );
       }
-      return () => {
-        delete pending[id];
+      return (awaitsAnswer) => {
+        if (awaitsAnswer !== true) delete pending[id];
         send({ type: 'cancel', id });
       };
     },

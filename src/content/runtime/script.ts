@@ -2,7 +2,7 @@ import type { ScriptApis } from '../../core/api/script-apis.ts';
 import type { ScriptEvent } from '../../core/protocol/document.ts';
 import type { Launch } from '../../core/userscript/launch.ts';
 import type { LocalEvent } from '../bridge.ts';
-import type { Channel, Input, Outcome } from './channel.ts';
+import type { Cancel, Channel, Input, Outcome } from './channel.ts';
 import { table } from './natives.ts';
 import { promise } from './promise.ts';
 
@@ -10,7 +10,7 @@ export type AnyEvent = ScriptEvent | LocalEvent;
 
 /** A script's way to the gate, as the facades in gm/ see it. */
 export interface ScriptLink {
-  call<Name extends keyof ScriptApis>(name: Name, input: Input<Name>, outcome: Outcome<Name>): () => void;
+  call<Name extends keyof ScriptApis>(name: Name, input: Input<Name>, outcome: Outcome<Name>): Cancel;
   /** A call whose result goes straight to the script. */
   request<Name extends keyof ScriptApis>(name: Name, input: Input<Name>): Promise<unknown>;
   /** Each type of event has one listener. */

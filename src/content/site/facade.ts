@@ -1,6 +1,6 @@
 import type { SiteApis } from '../../core/api/skill-apis.ts';
 import { type FromSite, siteEvents, type ToSite } from '../../core/protocol/site.ts';
-import { createClient } from '../../core/rpc/client.ts';
+import { type CallOptions, createClient } from '../../core/rpc/client.ts';
 import { assertSendable } from '../../core/sendable.ts';
 
 /** `CAT.agent.skills` for the pages of a site that is offered skills. */
@@ -23,9 +23,16 @@ const { call } = createClient<SiteApis>((receive, closed) => {
 
 const skills = {
   list: () => call('skills.list', undefined),
-  async call(skillName: string, scriptName: string, params?: Record<string, unknown>): Promise<unknown> {
+  async call(
+    skillName: string,
+    scriptName: string,
+    params?: Record<string, unknown>,
+    options?: CallOptions & { revision?: string },
+  ): Promise<unknown> {
+    const { signal, onProgress, revision } = options ?? {};
+
     assertSendable(params, 'Parameters');
-    return call('skills.call', { skillName, scriptName, params: params ?? {} });
+    return call('skills.call', { skillName, scriptName, params: params ?? {}, revision }, { signal, onProgress });
   },
 };
 

@@ -29,12 +29,12 @@ export type Dispatch<Context> = (name: string, input: unknown, context: Context)
 export function createDispatch<Apis extends Contracts, Context>(
   apis: Apis,
   handlers: Handlers<Apis, Context>,
-  admit?: (contract: Apis[keyof Apis], context: Context) => void,
+  admit?: (contract: Apis[keyof Apis], context: Context, name: string) => void,
 ): Dispatch<Context> {
   return async (name: keyof Apis & string, raw, context) => {
     const contract = apis[name];
     if (!contract || !Object.hasOwn(apis, name)) throw new HostError('not_found', `There is no API "${name}".`);
-    admit?.(contract, context);
+    admit?.(contract, context, name);
     const input = contract.input.safeParse(raw);
     if (!input.success) {
       const [issue] = input.error.issues;

@@ -53,6 +53,7 @@ export const pageApis = {
     input: byId,
     output: questionSchema.nullable(),
   },
+  'prompts.preview': { summary: 'Press the preview button of a tool’s prompt.', input: byId, output: done },
   'prompts.answer': { summary: 'Answer a prompt.', input: byId.extend({ answer: answerSchema }), output: done },
 } satisfies Contracts;
 

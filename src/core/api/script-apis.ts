@@ -6,6 +6,7 @@ import type { Contract } from './contract.ts';
 import { domApis } from './dom-apis.ts';
 import { fetchApis, requestApis } from './request-apis.ts';
 import { skillApis } from './skill-apis.ts';
+import { toolApis } from './tool-apis.ts';
 import { workspaceApis } from './workspace-apis.ts';
 
 /** What scripts may call, each with any one of its grants. */
@@ -15,6 +16,7 @@ export const scriptApis = {
   ...fetchApis,
   ...browserApis,
   ...domApis,
+  ...toolApis,
   ...workspaceApis,
   'values.watch': {
     grants: valueReadGrants,

@@ -40,6 +40,7 @@ export const skillApis = {
       skillName: z.string(),
       scriptName: z.string(),
       params: z.record(z.string(), z.unknown()).default({}),
+      revision: z.string().optional(),
     }),
     output: z.unknown(),
   },

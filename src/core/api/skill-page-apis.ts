@@ -1,3 +1,4 @@
+import { editorSnapshotSchema, toolOutcomeSchema } from '../protocol/tool.ts';
 import { runRecordSchema, runSummarySchema } from '../run.ts';
 import {
   configSchema,
@@ -5,10 +6,12 @@ import {
   fileEntrySchema,
   foundPackageSchema,
   packageFileSchema,
+  paramSchema,
   revisionLinkSchema,
   skillManifestSchema,
   skillSummarySchema,
   sourceSchema,
+  toolLookSchema,
 } from '../skill/model.ts';
 import { valueChangesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
@@ -16,6 +19,7 @@ import * as z from '../zod.ts';
 const byId = z.object({ id: z.string() });
 const byIds = z.object({ ids: z.array(z.string()) });
 const byRevision = byId.extend({ revisionId: z.string() });
+const runRequest = byRevision.extend({ scriptName: z.string(), params: z.record(z.string(), z.unknown()) });
 const done = z.void();
 const files = z.array(packageFileSchema);
 
@@ -135,12 +139,26 @@ export const skillPageApis = {
 
   'runs.start': {
     summary: 'Run a script of a revision as the user. Console lines come as progress.',
-    input: byRevision.extend({
-      scriptName: z.string(),
-      params: z.record(z.string(), z.unknown()),
-      asJsonText: z.boolean().default(false),
-    }),
+    input: runRequest.extend({ asJsonText: z.boolean().default(false) }),
     output: z.unknown(),
+  },
+  'tools.listForEditor': {
+    summary: 'The editor’s tools, of the skills that are published and switched on.',
+    input: z.undefined(),
+    output: z.array(
+      byRevision.extend({
+        ...toolLookSchema.shape,
+        skillName: z.string(),
+        name: z.string(),
+        description: z.string(),
+        params: z.array(paramSchema),
+      }),
+    ),
+  },
+  'tools.runInEditor': {
+    summary: 'Run a tool, or its test functions, on the editor’s files. A diff to show comes as progress too.',
+    input: runRequest.extend({ editor: editorSnapshotSchema, isTest: z.boolean().optional() }),
+    output: toolOutcomeSchema,
   },
   'runs.list': { summary: 'The run log, the newest first.', input: z.undefined(), output: z.array(runSummarySchema) },
   'runs.get': { summary: 'A run with its console output.', input: byId, output: runRecordSchema.nullable() },

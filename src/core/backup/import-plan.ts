@@ -16,7 +16,7 @@ export type PlanItem =
 export interface ImportPlan {
   source: 'Skillmonkey' | 'Tampermonkey' | 'Violentmonkey' | 'ScriptCat';
   items: PlanItem[];
-  preferences?: Preferences;
+  preferences?: Omit<Preferences, 'approvesTools'>;
 }
 
 /** What another manager's backup says of one script. */

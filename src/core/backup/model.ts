@@ -43,7 +43,7 @@ export const backupFormat = 2;
 /** Versions are listed oldest first, and the last one is current. */
 export const backupSchema = z.object({
   format: z.literal([1, backupFormat]),
-  preferences: preferencesSchema,
+  preferences: preferencesSchema.omit({ approvesTools: true }),
   userscripts: z.array(
     userscriptBase.extend({
       versions: z.array(versionBase.extend({ code: digest, assets: z.array(assetBase.extend({ digest })) })).min(1),

@@ -3,6 +3,8 @@ import * as z from '../zod.ts';
 
 /** What the service worker tells a script unasked. */
 export type ScriptEvent =
+  /** For a tool. */
+  | { type: 'cancel' }
   | { type: 'values'; version: number; changes: ValueChanges; writer: string }
   | { type: 'menu'; key: string }
   | { type: 'context-menu' }

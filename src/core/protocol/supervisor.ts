@@ -1,7 +1,7 @@
 import { errorCodes, type WireError } from '../errors.ts';
 import { logLevels } from '../log.ts';
 import type { Reply } from '../rpc/server.ts';
-import type { ConfigValues } from '../skill/model.ts';
+import type { ConfigValues, Tool } from '../skill/model.ts';
 import * as z from '../zod.ts';
 
 export interface SourceFile {
@@ -16,6 +16,8 @@ export interface Program {
   config: ConfigValues;
   info: { script: { name: string } };
   grants: string[];
+  /** Set for an Assistant Tool, whose code is in its modules. */
+  tool?: Tool;
 }
 
 export interface Job {
@@ -24,7 +26,7 @@ export interface Job {
   laneKey: string;
   scriptName: string;
   timeoutSeconds: number;
-  args: Record<string, unknown>;
+  args: object;
   /** How many runs are above it. Set only if it can start runs of its own. */
   nestingDepth?: number;
 }
@@ -40,7 +42,11 @@ export type ToSupervisor =
   | { type: 'refuse-waiting'; lanePrefix: string; error: WireError }
   | { type: 'ping' };
 
-export const logLineSchema = z.object({ level: z.enum(logLevels), text: z.string() });
+export const logLineSchema = z.object({
+  level: z.enum([...logLevels, 'progress']),
+  text: z.string(),
+  id: z.string().optional(),
+});
 
 export const wireErrorSchema = z.object({
   code: z.enum(errorCodes),

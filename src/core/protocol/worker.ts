@@ -7,6 +7,7 @@ import { logLineSchema, type Program, wireErrorSchema } from './supervisor.ts';
 /** Parts of the runtime that only some scripts need. Each is the text of an expression that gives its exports. */
 export interface Extras {
   facades?: string;
+  toolRuntime?: string;
   xmlParser?: string;
   htmlParser?: string;
 }

@@ -80,6 +80,7 @@ export function createClient<Apis extends Contracts>(
 
   function forward(name: string, input: unknown, { token, signal, onProgress }: CallOptions = {}): Promise<unknown> {
     return new Promise((resolve, reject) => {
+      if (signal?.aborted) throw new HostError('cancelled', 'The call was cancelled.');
       channel ??= connect();
       const id = ++lastId;
       try {

@@ -21,7 +21,7 @@ export function downloadsFor(address: URL): Download[] {
   }
 
   const repository = `${owner}/${repo.replace(/\.git$/, '')}`;
-  if (view === 'blob' && !/^skill(\.cat)?\.md$/i.test(rest.at(-1) ?? '')) {
+  if (view === 'blob' && !/^(skill(\.cat)?\.md|assistant_tool\.\w+)$/i.test(rest.at(-1) ?? '')) {
     return [{ url: `https://raw.githubusercontent.com/${repository}/${rest.join('/')}` }];
   }
   const parts = view === 'blob' ? rest.slice(0, -1) : rest;

@@ -7,6 +7,8 @@ import { toBoolean, toNumber } from './scalars.ts';
 /** Each gives undefined for a value that does not fit. */
 const converters: Record<Param['type'], (value: unknown) => unknown> = {
   number: toNumber,
+  integer: (value) => (Number.isInteger(toNumber(value)) ? toNumber(value) : undefined),
+  any: (value) => value,
   boolean: toBoolean,
   string(value): string | undefined {
     if (typeof value !== 'object') return String(value);
@@ -53,7 +55,9 @@ export function checkArguments(
 /** An array's enum applies to each of its items. */
 function findOutsider({ type, values }: Param, value: unknown): string | undefined {
   if (!values) return undefined;
-  const allowed = new Set(type === 'number' ? values.map((text) => String(toNumber(text))) : values);
+  const allowed = new Set(
+    type === 'number' || type === 'integer' ? values.map((text) => String(toNumber(text))) : values,
+  );
   const items: unknown[] = Array.isArray(value) ? value : [value];
   const index = items.findIndex((item) => typeof item === 'object' || !allowed.has(String(item)));
   return index < 0 ? undefined : describe(items[index]);

@@ -1,7 +1,14 @@
 import { assertArchiveSize, type ListedFile, listArchive, totalSize } from '../archive.ts';
 import { at, fileError, HostError, messageOf } from '../errors.ts';
 import type { FoundPackage, PackageFile } from './model.ts';
-import { assertPackageSize, assertUniquePaths, entryPathFor, entryPaths, toSafePath } from './package-files.ts';
+import {
+  archiveName,
+  assertPackageSize,
+  assertUniquePaths,
+  entryPathFor,
+  entryPaths,
+  toSafePath,
+} from './package-files.ts';
 
 /** Never searched for skills, and never part of one. */
 export const skippedFolder = /^(\.git|node_modules|__MACOSX|__pycache__)$/;
@@ -12,7 +19,7 @@ export async function openPackages(given: readonly ListedFile[]): Promise<FoundP
   const found = await findPackages(given);
   const loose = found.some(({ folder }) => folder === '') ? [] : given.filter(({ path }) => !path.includes('/'));
   for (const file of loose) {
-    if (/\.(zip|skill)$/i.test(file.path)) {
+    if (archiveName.test(file.path)) {
       assertArchiveSize(1, file.size);
       found.push(...(await openArchive(new Blob([await file.read()]))));
     } else if (/\.(md|markdown|txt)$/i.test(file.path)) {
@@ -114,11 +121,11 @@ async function readFiles(listed: ListedFile[]): Promise<Pick<FoundPackage, 'file
 
 function requireSome(found: FoundPackage[], files: readonly ListedFile[]): FoundPackage[] {
   if (found.length > 0) return found;
-  const packed = files.find(({ path }) => /\.(zip|skill|tar|t?gz|7z|rar)$/i.test(path));
+  const packed = files.find(({ path }) => /\.(zip|skill|scripting|tar|t?gz|7z|rar)$/i.test(path));
   if (packed)
     throw fileError({ file: packed.path }, 'Unpack this first. Only a ZIP that is not inside anything else is opened.');
   throw new HostError(
     'invalid_file',
-    'There is no skill here. A skill is a folder or ZIP with a SKILL.cat.md or SKILL.md.',
+    'There is no skill here. A skill is a folder or ZIP with a SKILL.cat.md, SKILL.md or assistant_tool.json.',
   );
 }

@@ -13,14 +13,34 @@ const configFieldSchema = z.object({
 
 export const configSchema = z.record(z.string(), configFieldSchema);
 
-const paramSchema = z.object({
+export const paramSchema = z.object({
   name: z.string(),
-  type: z.enum(['string', 'number', 'boolean', 'object', 'array']),
+  type: z.enum(['string', 'number', 'integer', 'boolean', 'object', 'array', 'any']),
   required: z.boolean(),
   values: z.array(z.string()).optional(),
   description: z.string(),
+  /** A sample value, which is no default. */
+  hint: z.string().optional(),
 });
 
+/** Compiled, with the path that each of its relative imports leads to. */
+const toolModuleSchema = z.object({
+  path: z.string(),
+  code: z.string(),
+  imports: z.array(z.tuple([z.string(), z.string()])),
+});
+
+export const toolLookSchema = z.object({ displayName: z.string(), icon: z.string(), color: z.string() });
+
+const toolSchema = toolLookSchema.extend({
+  requireApproval: z.boolean(),
+  autoApprove: z.boolean(),
+  scriptEditorOnly: z.boolean(),
+  /** The entry comes first. */
+  modules: z.array(toolModuleSchema),
+});
+
+/** A SkillScript, or with `tool` an Assistant Tool. */
 const skillScriptSchema = z.object({
   name: z.string(),
   path: z.string(),
@@ -31,6 +51,7 @@ const skillScriptSchema = z.object({
   connects: z.array(z.string()).optional(),
   requires: z.array(z.object({ url: z.string(), line: z.number() })),
   timeoutSeconds: z.number(),
+  tool: toolSchema.optional(),
 });
 
 /** What a package's files say about the skill. */
@@ -101,3 +122,5 @@ export type FileEntry = z.infer<typeof fileEntrySchema>;
 export type PackageFile = z.infer<typeof packageFileSchema>;
 export type FoundPackage = z.infer<typeof foundPackageSchema>;
 export type RevisionLink = z.infer<typeof revisionLinkSchema>;
+export type Tool = z.infer<typeof toolSchema>;
+export type ToolModule = z.infer<typeof toolModuleSchema>;

@@ -4,8 +4,12 @@ import { formatBytes, limits } from '../limits.ts';
 import { excerpt } from '../lines.ts';
 import type { PackageFile } from './model.ts';
 
-/** Where a folder has both, the first one counts. */
-export const entryPaths = ['SKILL.cat.md', 'SKILL.md'] as const;
+export const toolManifestName = 'assistant_tool.json';
+
+/** Any of these makes a folder a skill. Where it has several, the first one counts. */
+export const entryPaths = ['SKILL.cat.md', 'SKILL.md', toolManifestName] as const;
+
+export const archiveName = /\.(zip|skill|scripting)$/i;
 
 /** A skill as `CAT.agent.skills.install` takes it. */
 export interface PackageParts {
@@ -88,6 +92,11 @@ export function toSafePath(name: string): string {
     );
   }
   return parts.join('/');
+}
+
+/** Whether a new file can have this path. One that starts with a dot would be left out of a package. */
+export function isFileName(path: string): boolean {
+  return path.split('/').every((part) => /^[^.]/.test(part) && !/[\p{Cc}\\]|^[a-z]:$/iu.test(part));
 }
 
 export function pathIn(folder: string, name: string): string {

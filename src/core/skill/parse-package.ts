@@ -1,9 +1,12 @@
 import { at, fileError, HostError } from '../errors.ts';
 import { type Problem, problemsOf } from '../problem.ts';
 import { assertSyntax } from '../syntax.ts';
+import { compile, type ReadText } from '../tool/compile.ts';
+import { parseToolManifest, readProjectVersion } from '../tool/manifest.ts';
+import { parseTool, toolFolderOf } from '../tool/parse-tool.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import type { SkillManifest, SkillScript } from './model.ts';
-import { entryOf, fileNameOf, type RawFile } from './package-files.ts';
+import { entryOf, entryPaths, fileNameOf, type RawFile, toolManifestName } from './package-files.ts';
 import { hasScriptHeader, parseSkillScript } from './script-header.ts';
 import { parseSkillMd } from './skill-md.ts';
 
@@ -11,34 +14,55 @@ import { parseSkillMd } from './skill-md.ts';
 const otherLanguages = /\.(md|markdown|py|sh|json|html|tsx?|ya?ml)$/i;
 const javaScript = /\.[cm]?js$/i;
 
+type Scripts = Map<string, SkillScript>;
+
 /** With `isStrict`, every file in scripts/ must be a script. Otherwise one with no header is there to be read. */
 export function parsePackage({ files, isStrict = false }: { files: readonly RawFile[]; isStrict?: boolean }): {
   manifest: SkillManifest;
   warnings: string[];
 } {
   const warnings: string[] = [];
-  const entry = entryOf(files);
-  if (!entry) throw new HostError('invalid_file', 'A skill needs a SKILL.cat.md or SKILL.md.');
-  const head = parseSkillMd(entry.path, decodeUtf8(entry.path, entry.bytes), warnings);
+  const read = readerOf(files);
+  const entry = entryOf(files)?.path;
+  if (!entry) throw new HostError('invalid_file', `A skill needs one of ${entryPaths.join(', ')}.`);
+  const described = entry === toolManifestName ? undefined : parseSkillMd(entry, read(entry) ?? '', warnings);
 
-  const scripts = new Map<string, SkillScript>();
-  for (const file of files) addScript(scripts, file, isStrict, warnings);
+  const scripts: Scripts = new Map();
+  for (const file of files) addScript(scripts, file, { read, isStrict, warnings });
 
+  // A project of the Scripting app is a skill that is named after its one tool.
+  const { name = '', description = '' } = [...scripts.values()].find(({ path }) => !path.includes('/')) ?? {};
+  const head = described ?? {
+    name,
+    description,
+    version: readProjectVersion(read('script.json') ?? ''),
+    prompt: '',
+    config: {},
+  };
   const referenceNames = files.filter(({ path }) => path.startsWith('references/')).map(({ path }) => fileNameOf(path));
   return { manifest: { ...head, scripts: [...scripts.values()], referenceNames }, warnings };
 }
 
 /** The same checks, but one file's error does not hide another's. */
 export function checkPackage(files: readonly RawFile[]): Problem[] {
+  const read = readerOf(files);
   const entry = entryOf(files);
-  const scripts = new Map<string, SkillScript>();
-  return files.flatMap((file) =>
-    problemsOf(file.path, (warnings) =>
-      file === entry
-        ? parseSkillMd(file.path, decodeUtf8(file.path, file.bytes), warnings)
-        : addScript(scripts, file, false, warnings),
-    ),
-  );
+  const paths = files.map(({ path }) => path);
+  const scripts: Scripts = new Map();
+  return files.flatMap((file) => {
+    const check = (warnings: string[]): unknown =>
+      file === entry && file.path !== toolManifestName
+        ? parseSkillMd(file.path, read(file.path) ?? '', warnings)
+        : addScript(scripts, file, { read, isStrict: false, warnings });
+    return problemsOf(file.path, check, paths);
+  });
+}
+
+/** What can be told of one file without the others, which is quick enough for each key. */
+export function checkFile(path: string, text: string): Problem[] {
+  if (toolFolderOf(path) !== undefined) return problemsOf(path, (warnings) => parseToolManifest(path, text, warnings));
+  if (/\.tsx?$/.test(path)) return problemsOf(path, () => compile(path, text));
+  return checkPackage([{ path, bytes: new TextEncoder().encode(text) }]);
 }
 
 export function checkScript(file: string, code: string): Problem[] {
@@ -48,20 +72,38 @@ export function checkScript(file: string, code: string): Problem[] {
   });
 }
 
-function addScript(scripts: Map<string, SkillScript>, file: RawFile, isStrict: boolean, warnings: string[]): void {
-  const { path, bytes } = file;
-  if (!(isStrict ? path.startsWith('scripts/') : isScript(file, warnings))) return;
-  const text = decodeUtf8(path, bytes);
-  const { script, nameLine } = parseSkillScript(path, text, warnings);
-  const twin = scripts.get(script.name);
-  if (twin) {
-    throw fileError(
-      { file: path, line: nameLine },
-      `The name "${script.name}" is already used by ${twin.path}. Give each script its own @name.`,
-    );
+function readerOf(files: readonly RawFile[]): ReadText {
+  const byPath = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  return (path) => (byPath.has(path) ? decodeUtf8(path, byPath.get(path)) : undefined);
+}
+
+function addScript(
+  scripts: Scripts,
+  file: RawFile,
+  { read, isStrict, warnings }: { read: ReadText; isStrict: boolean; warnings: string[] },
+): void {
+  const { path } = file;
+  function add(script: SkillScript, line: number): void {
+    const twin = scripts.get(script.name);
+    if (twin) {
+      throw fileError(
+        { file: path, line },
+        `The name "${script.name}" is already used by ${twin.path}. Give each script its own ${script.tool ? 'id' : '@name'}.`,
+      );
+    }
+    scripts.set(script.name, script);
   }
-  assertSyntax(path, text, 'body');
-  scripts.set(script.name, script);
+
+  const toolFolder = toolFolderOf(path);
+  if (toolFolder !== undefined) add(parseTool(toolFolder, read, warnings), 1);
+  else if (isStrict ? path.startsWith('scripts/') : isScript(file, warnings)) {
+    const text = read(path) ?? '';
+    const { script, nameLine } = parseSkillScript(path, text, warnings);
+    add(script, nameLine);
+    assertSyntax(path, text, 'body');
+  } else if (path.endsWith(`/${toolManifestName}`)) {
+    warnings.push(at({ file: path }, 'This tool is neither at the root nor in tools/<id>/, so it cannot be run.'));
+  }
 }
 
 function isScript({ path, bytes }: RawFile, warnings: string[]): boolean {

@@ -20,7 +20,14 @@ import { takeFreshWorker } from './spare-worker.ts';
 type State = { name: 'starting'; job: Job } | Running | { name: 'idle'; retireAt: number } | { name: 'dead' };
 
 /** `calls` are those to the gate that await their reply, each with whether it has been cancelled. */
-type Running = { name: 'running'; job: Job; deadline: Deadline; calls: Map<number, boolean> };
+type Running = {
+  name: 'running';
+  job: Job;
+  deadline: Deadline;
+  calls: Map<number, boolean>;
+  startedAt: number;
+  reports: number;
+};
 
 const freshStartMs = 20_000;
 const answerMs = 500;
@@ -114,13 +121,20 @@ export class Runner {
     const ping = (): void => this.#post({ type: 'ping' });
     const deadline = new Deadline(job.timeoutSeconds * 1000, ping, () => this.#fail({ code: 'timeout', message }));
     clearTimeout(this.#timer);
-    this.#state = { name: 'running', job, deadline, calls: new Map() };
+    this.#state = { name: 'running', job, deadline, calls: new Map(), startedAt: performance.now(), reports: 0 };
     this.#isWarm = true;
   }
 
-  /** Pongs and calls are bounded by our pings and replies, and so do not count towards a run's messages. */
-  #takeExpected({ job, deadline, calls }: Running, message: FromWorker): boolean {
+  /** Pongs, calls and reports are bounded by our pings, our replies and time, and so do not count towards a run's messages. */
+  #takeExpected(run: Running, message: FromWorker): boolean {
+    const { job, deadline, calls } = run;
     if (message.type === 'pong') return deadline.takePong();
+    if (message.type === 'log' && message.line.level === 'progress') {
+      const earned = ((performance.now() - run.startedAt) / 1000) * limits.reportsPerSecond;
+      if (++run.reports > limits.reportBurst + earned) return false;
+      this.#receiveFromRun(job, message);
+      return true;
+    }
     if (message.type !== 'call') return false;
     const { call } = message;
     if ('cancel' in call) {

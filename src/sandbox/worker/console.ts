@@ -7,7 +7,7 @@ export function captureConsole(write: (line: LogLine) => void): { open(): void; 
   let linesLeft = 0;
 
   const logAt =
-    (level: LogLine['level']) =>
+    (level: (typeof logLevels)[number]) =>
     (...values: unknown[]) => {
       if (linesLeft === 0) return;
       if (--linesLeft > 0) write({ level, text: excerpt(values.map(format).join(' '), limits.logLineLength) });

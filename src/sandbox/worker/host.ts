@@ -16,14 +16,16 @@ export function linkToHost(post: (call: Request | Cancel) => void, isRunning: ()
   const waiting = new Set<() => void>();
   let openCalls = 0;
   let receive: (reply: Reply) => void = () => {};
-  let listener: (event: unknown) => void = () => {};
+  const listeners: ((event: unknown) => void)[] = [];
 
   const { forward } = createClient(
     (onReply) => {
       receive = onReply;
       return { send: post, close(): void {} };
     },
-    (notice) => notice.type === 'event' && listener(notice.event),
+    (notice) => {
+      if (notice.type === 'event') for (const listener of listeners) listener(notice.event);
+    },
   );
 
   /** Hands its place to the longest waiting call. */
@@ -46,7 +48,6 @@ export function linkToHost(post: (call: Request | Cancel) => void, isRunning: ()
     if (openCalls < limits.openCallsPerRun) openCalls++;
     else await new Promise<void>((resolve) => waiting.add(resolve));
     try {
-      options.signal?.throwIfAborted();
       return await forward(name, input, options);
     } finally {
       leave();
@@ -58,8 +59,6 @@ export function linkToHost(post: (call: Request | Cancel) => void, isRunning: ()
     toWire,
     receive: (reply) => receive(reply),
     isIdle: () => openCalls === 0,
-    onEvent(given): void {
-      listener = given;
-    },
+    onEvent: (listener) => void listeners.push(listener),
   };
 }

@@ -4,22 +4,35 @@ import { asAsyncFunction, asDataUrl, withSourceName } from '../../core/source-te
 import { provideDomParser } from './dom/dom-parser.ts';
 import { createFetch } from './fetch.ts';
 import { loadExtra } from './load-extra.ts';
+import type { Reporter } from './progress.ts';
 
 export type Main = (args: unknown) => Promise<unknown>;
 
 /** Sets up the script's globals, runs its libraries and compiles its body. */
-export function loadProgram(program: Program, extras: Extras, host: Host): Main {
-  const { script, libraries, config, info } = program;
-  Object.assign(self, { window: self, GM_info: info, GM: { info }, fetch: createFetch(host) });
+export function loadProgram(program: Program, extras: Extras, host: Host, report: Reporter['report']): Main {
+  const { script, libraries, config, info, tool } = program;
+  Object.assign(self, {
+    window: self,
+    GM_info: info,
+    GM: { info },
+    fetch: createFetch(host),
+    AssistantTool: { report },
+  });
   Object.defineProperty(self, 'CAT_CONFIG', { value: Object.freeze(config), configurable: true });
   provideDomParser(extras);
-  const scope =
-    extras.facades && loadExtra<{ createSkillScope: CreateSkillScope }>(extras.facades).createSkillScope(host, program);
-  if (scope) Object.assign(self, scope.globals);
+  const scope = extras.facades
+    ? loadExtra<{ createSkillScope: CreateSkillScope }>(extras.facades).createSkillScope(host, program)
+    : undefined;
+  if (scope && !tool) Object.assign(self, scope.globals);
 
   // As global scripts, unlike in eval, their top-level `const` and `class` reach the body too.
   for (const { name, code } of libraries) importScripts(asDataUrl(withSourceName(code, name)));
-  const body = self.eval(withSourceName(`(${asAsyncFunction(script.code)})`, script.name)) as Main;
+  const deps = { name: info.script.name, host, report, valueApis: scope?.globals };
+  const body = (
+    tool
+      ? loadExtra<typeof import('./tool/tool-runtime.ts')>(extras.toolRuntime ?? '').loadTool(tool, deps)
+      : self.eval(withSourceName(`(${asAsyncFunction(script.code)})`, script.name))
+  ) as Main;
   if (!scope) return body;
 
   return async (args) => {

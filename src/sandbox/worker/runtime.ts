@@ -5,6 +5,7 @@ import { captureConsole } from './console.ts';
 import { linkToHost } from './host.ts';
 import { watchLeftovers } from './leftovers.ts';
 import { loadProgram, type Main } from './load-program.ts';
+import { createReporter } from './progress.ts';
 import { describeThrown } from './thrown.ts';
 
 /**
@@ -21,6 +22,7 @@ for (const name of ['Worker', 'close', 'requestAnimationFrame', 'cancelAnimation
 
 const leftovers = watchLeftovers();
 const runConsole = captureConsole((line) => post({ type: 'log', line }));
+const reporter = createReporter((line) => post({ type: 'log', line }));
 const host = linkToHost(
   (call) => post({ type: 'call', call }),
   () => currentRun !== undefined,
@@ -64,9 +66,10 @@ async function run(args: unknown): Promise<void> {
   post({ type: 'started' });
   leftovers.open();
   runConsole.open();
+  reporter.open();
   try {
     scope.args = args;
-    main ??= loadProgram(program, extras, host);
+    main ??= loadProgram(program, extras, host, reporter.report);
     finish(thisRun, { type: 'value', value: await main(args) }, true);
   } catch (thrown) {
     finish(thisRun, { type: 'error', error: describeThrown(thrown, program.script.name) }, main !== undefined);
@@ -78,6 +81,7 @@ function finish(endedRun: object | undefined, outcome: FromWorker, isSound: bool
   currentRun = undefined;
   leftovers.close();
   runConsole.close();
+  reporter.close();
   try {
     post(outcome);
   } catch (error) {

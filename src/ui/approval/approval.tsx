@@ -8,6 +8,7 @@ import { mount } from '../shared/mount.ts';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
 import { QuestionText } from './question-text.tsx';
+import { ToolRequest } from './tool-request.tsx';
 import './approval.css';
 
 /** A click that was meant for the page underneath must not land on Allow. */
@@ -34,6 +35,7 @@ function ApprovalPage(): ReactNode {
 function Prompt({ question }: { question: Question }): ReactNode {
   const [isArmed, setArmed] = useState(false);
   const { perform, error } = useAction();
+  const isTool = question.kind === 'tool';
   const reply = (answer: Answer): Promise<boolean> => perform(() => call('prompts.answer', { id, answer }));
 
   useEffect(() => {
@@ -44,14 +46,26 @@ function Prompt({ question }: { question: Question }): ReactNode {
   return (
     <>
       <QuestionText question={question} />
+      {isTool && (
+        <ToolRequest
+          question={question}
+          isArmed={isArmed}
+          onAnswer={reply}
+          onPreview={() => perform(() => call('prompts.preview', { id }))}
+        />
+      )}
       <ErrorNotice message={error} />
-      <div className="actions">
-        <button type="button" className="primary" disabled={!isArmed} onClick={() => reply('once')}>
-          {t('promptOnce')}
-        </button>
-        <button type="button" disabled={!isArmed} onClick={() => reply('always')}>
-          {t('promptAlways')}
-        </button>
+      <div className="actions sticky">
+        {!(isTool && (question.prompt.primary || question.prompt.secondary)) && (
+          <button type="button" className="primary" disabled={!isArmed} onClick={() => reply('once')}>
+            {t('promptOnce')}
+          </button>
+        )}
+        {!isTool && (
+          <button type="button" disabled={!isArmed} onClick={() => reply('always')}>
+            {t('promptAlways')}
+          </button>
+        )}
         <button type="button" onClick={() => reply('deny')}>
           {t('promptDeny')}
         </button>

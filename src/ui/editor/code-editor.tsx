@@ -5,6 +5,8 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Problem } from '../../core/problem.ts';
 import { lineOf, setup, showLine } from './setup.ts';
 
+const keptStates = 20;
+
 export interface CodeEditorProps {
   /** Each path keeps its own undo history and selection. */
   path: string;
@@ -21,6 +23,7 @@ export function CodeEditor({ path, code, label, jump, onChange, findProblems }: 
   const view = useRef<EditorView>(null);
   /** Each file's state, with the text that it holds, which spares comparing the whole of it at each key. */
   const files = useRef(new Map<string, { state: EditorState; code: string }>());
+  const replaced = useRef<{ path: string; state: EditorState; code: string }[]>([]);
 
   const report = useEffectEvent((state: EditorState) => {
     const edited = state.doc.toString();
@@ -61,7 +64,14 @@ export function CodeEditor({ path, code, label, jump, onChange, findProblems }: 
 
   useEffect(() => {
     if (!view.current || code === files.current.get(path)?.code) return;
-    view.current.dispatch({ changes: { from: 0, to: view.current.state.doc.length, insert: code }, userEvent: 'load' });
+    // A change from outside that is taken back leaves no trace in the undo history.
+    const earlier = replaced.current.findLast((one) => one.path === path && one.code === code);
+    if (earlier) view.current.setState(earlier.state);
+    else {
+      const { state } = view.current;
+      replaced.current = [...replaced.current.slice(-keptStates), { path, state, code: state.doc.toString() }];
+      view.current.dispatch({ changes: { from: 0, to: state.doc.length, insert: code }, userEvent: 'load' });
+    }
     files.current.set(path, { state: view.current.state, code });
   }, [path, code]);
 

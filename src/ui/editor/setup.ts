@@ -61,6 +61,7 @@ export function setup(label: string, path: string): Extension {
 
 function languageOf(path: string): Extension {
   if (/\.(md|markdown)$/i.test(path)) return [yamlFrontmatter({ content: markdown() }), EditorView.lineWrapping];
+  if (/\.tsx?$/i.test(path)) return javascript({ typescript: true, jsx: path.endsWith('x') });
   return /\.([cm]?js|json)$/i.test(path) ? javascript() : [];
 }
 

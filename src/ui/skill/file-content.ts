@@ -4,6 +4,8 @@ import { call } from '../shared/background.ts';
 /** Text where it can be shown and stored again byte for byte. */
 export type Content = string | Blob;
 
+export type Files = ReadonlyMap<string, Content>;
+
 export type ReadEntry = (file: FileEntry) => Promise<Blob>;
 
 const maxTextBytes = 5 * 1024 * 1024;
@@ -27,3 +29,7 @@ export async function readRevisionFiles(id: string): Promise<[path: string, cont
 }
 
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');
+
+export function areSame(a: Files, b: Files): boolean {
+  return a.size === b.size && a.entries().every(([path, content]) => b.get(path) === content);
+}

@@ -18,6 +18,7 @@ export function describePowers(manifest: SkillManifest, before?: SkillManifest):
     ...gained(({ scripts }) =>
       scripts.flatMap(({ connects = [], grants }) => describeHosts(connects, grants.includes('GM_xmlhttpRequest'))),
     ),
+    ...gained(({ scripts }) => (scripts.some(({ tool }) => tool?.scriptEditorOnly) ? [t('skillEdits')] : [])),
     ...libraryHosts.map((host) => t('skillLoads', host)),
     ...secrets.map((key) => t('skillReadsSecret', manifest.config[key]?.title || key)),
   ];

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense } from 'react';
 import type { Param, SkillManifest, SkillScript } from '../../core/skill/model.ts';
 import { t } from '../shared/messages.ts';
 import { TitledList } from '../shared/text-list.tsx';
+import { ToolIcon } from '../shared/tool-icon.tsx';
 import { describePowers } from './powers.ts';
 import './skill.css';
 
@@ -38,8 +39,12 @@ export function SkillText({ manifest: { prompt, scripts }, actionFor }: SkillTex
       {scripts.map((script) => (
         <section key={script.name} className="card">
           <div className="heading">
-            <h3>
-              <code>{script.name}</code>
+            <h3 className="actions">
+              {script.tool && <ToolIcon {...script.tool} />} {script.tool?.displayName} <code>{script.name}</code>
+              {script.tool?.requireApproval && (
+                <span className="badge warning">{t(script.tool.autoApprove ? 'toolMayAutoApprove' : 'toolAsks')}</span>
+              )}
+              {script.tool?.scriptEditorOnly && <span className="badge">{t('toolEditorOnly')}</span>}
             </h3>
             {actionFor?.(script)}
           </div>

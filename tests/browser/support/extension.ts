@@ -168,7 +168,7 @@ export class Extension {
   async prompt() {
     await vi.waitFor(() => expect(this.prompts().length).toBe(1), { timeout: 15_000 });
     const [page] = this.prompts();
-    await page.getByRole('button', { name: 'Deny' }).waitFor();
+    await page.getByRole('button', { name: 'Deny', exact: true }).waitFor();
     return page;
   }
 

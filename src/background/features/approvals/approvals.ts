@@ -1,4 +1,4 @@
-import type { Question } from '../../../core/approval.ts';
+import type { Answer, Question, ToolPrompt } from '../../../core/approval.ts';
 import { HostError } from '../../../core/errors.ts';
 import { isValueGrant } from '../../../core/grants.ts';
 import type { SkillScript, Source } from '../../../core/skill/model.ts';
@@ -77,7 +77,37 @@ export class Approvals {
     const { id, name } = loaded.skill;
     const need: Need = { subject: ['connect', host, id], capabilities: hasCookies ? [capability.cookies] : [], loaded };
     const question = { kind: 'request', caller: caller.source, skill: name, host, hasCookies } as const;
-    await this.#require(caller, [need], question, `let the skill "${name}" reach ${host}`);
+    // Its values were free until now, and this caller need not be asked for them at its next call.
+    const free = keepsOnlyItsOwnData(loaded) ? loaded.revision.manifest.scripts.flatMap(({ grants }) => grants) : [];
+    const needs: Need[] = free.length > 0 ? [need, { subject: ['run', id], capabilities: free, loaded }] : [need];
+    await this.#require(caller, needs, question, `let the skill "${name}" reach ${host}`);
+  }
+
+  /** Asked each time, and never remembered. */
+  askForTool(
+    caller: Caller,
+    tool: Extract<Question, { kind: 'tool' }>['tool'],
+    prompt: ToolPrompt,
+    onPreview: () => void,
+  ): Promise<Answer> {
+    const skill = caller.run?.loaded.skill.name ?? '';
+    return this.#ask(
+      caller,
+      { kind: 'tool', nonce: crypto.randomUUID(), caller: caller.source, skill, tool, prompt },
+      onPreview,
+    );
+  }
+
+  /** After a refusal, a run's other prompts go, and no new one comes. */
+  async #ask({ source, run, signal: own }: Caller, question: Question, onPreview?: () => void): Promise<Answer> {
+    const signal = run ? AbortSignal.any([own, run.answers.refusal.signal]) : own;
+    const asking = signal.aborted
+      ? Promise.resolve<Answer>('deny')
+      : this.#prompts.ask(source.id, question, signal, onPreview);
+    const answer = await (run?.whileAsking(asking) ?? asking);
+    own.throwIfAborted();
+    if (answer === 'deny') run?.answers.refusal.abort();
+    return answer;
   }
 
   async #require(caller: Caller, needs: Need[], question: Question, action: string): Promise<void> {
@@ -89,19 +119,12 @@ export class Approvals {
     const onceKey = lacking.length > 0 && JSON.stringify(lacking);
     if (!onceKey || run?.answers.allowed.has(onceKey)) return;
 
-    // After a refusal, a run's other prompts go, and no new one comes.
-    const signal = run ? AbortSignal.any([caller.signal, run.answers.refusal.signal]) : caller.signal;
-    const asking = signal.aborted ? Promise.resolve('deny') : this.#prompts.ask(source.id, question, signal);
-    const answer = await (run?.whileAsking(asking) ?? asking);
-    caller.signal.throwIfAborted();
-    if (answer === 'deny') {
-      run?.answers.refusal.abort();
-      throw new HostError('denied', `The user denied "${source.name}" approval to ${action}.`);
-    }
+    const answer = await this.#ask(caller, question);
+    if (answer === 'deny') throw new HostError('denied', `The user denied "${source.name}" approval to ${action}.`);
 
     const reaching = needs.find(({ subject: [kind] }) => kind === 'connect')?.loaded?.skill;
     if (reaching && !reaching.hasHadHost) await this.#onHostApproved(reaching.id);
-    if (answer === 'once') run?.answers.allowed.add(onceKey);
+    if (answer !== 'always') run?.answers.allowed.add(onceKey);
     else {
       await this.#store.put(...lacking);
       announce('approvals');

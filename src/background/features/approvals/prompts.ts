@@ -11,6 +11,7 @@ interface Prompt {
   answer: PromiseWithResolvers<Answer>;
   /** The connections that wait for the answer. The prompt goes when the last one does. */
   waiting: Set<AbortSignal>;
+  onPreview?(): void;
 }
 
 /** Shows questions to the user. Equal ones merge, and a caller has one window at a time. */
@@ -23,11 +24,12 @@ export class Prompts {
     announce('prompts');
   }
 
-  ask(callerId: string, question: Question, signal: AbortSignal): Promise<Answer> {
+  ask(callerId: string, question: Question, signal: AbortSignal, onPreview?: () => void): Promise<Answer> {
     signal.throwIfAborted();
     const key = JSON.stringify([callerId, question]);
     const prompt = this.#open.get(key) ?? this.#enqueue(key, callerId, question);
     prompt.waiting.add(signal);
+    prompt.onPreview = onPreview;
     const leave = (): void => {
       prompt.waiting.delete(signal);
       if (prompt.waiting.size === 0) prompt.answer.resolve('deny');
@@ -38,6 +40,10 @@ export class Prompts {
 
   question(id: string): Question | null {
     return this.#find(id)?.question ?? null;
+  }
+
+  preview(id: string): void {
+    this.#find(id)?.onPreview?.();
   }
 
   answer(id: string, answer: Answer): void {
@@ -63,7 +69,7 @@ export class Prompts {
   }
 }
 
-async function show({ id, answer }: Prompt): Promise<void> {
+async function show({ id, answer, question }: Prompt): Promise<void> {
   const closed = new Set<number>();
   let windowId: number | undefined;
   const onClosed = (closedId: number): void => {
@@ -75,7 +81,9 @@ async function show({ id, answer }: Prompt): Promise<void> {
   browser.windows.onRemoved.addListener(onClosed);
   try {
     const url = browser.runtime.getURL(`${pages.approval}?id=${id}`);
-    windowId = (await browser.windows.create({ url, type: 'popup', width: 520, height: 460 }))?.id;
+    windowId = (
+      await browser.windows.create({ url, type: 'popup', width: 520, height: question.kind === 'tool' ? 680 : 500 })
+    )?.id;
     if (windowId === undefined || closed.has(windowId)) return;
     await answer.promise;
     if (!closed.has(windowId)) await browser.windows.remove(windowId);

@@ -9,7 +9,7 @@ export interface Export {
 }
 
 export async function exportAll(backups: BackupStore, settings: SettingStore, withSecrets: boolean): Promise<Export> {
-  const [{ userscripts, skills, files }, preferences] = await Promise.all([
+  const [{ userscripts, skills, files }, { approvesTools: _, ...preferences }] = await Promise.all([
     backups.snapshot(),
     settings.getPreferences(),
   ]);

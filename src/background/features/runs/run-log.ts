@@ -1,7 +1,7 @@
 import { HostError, toWire } from '../../../core/errors.ts';
 import { limits } from '../../../core/limits.ts';
 import { excerpt } from '../../../core/lines.ts';
-import type { LogLine } from '../../../core/log.ts';
+import { type LogLine, withLine } from '../../../core/log.ts';
 import type { RunRecord } from '../../../core/run.ts';
 import { announce } from '../../platform/announce.ts';
 import type { RunStore } from '../../store/run-store.ts';
@@ -98,9 +98,11 @@ export class RunLog {
   #addLine(entry: Entry, line: LogLine): void {
     if (entry.textLength > limits.loggedTextPerRun) return;
     // An empty line takes room too.
-    entry.textLength += line.text.length + 32;
+    const replaced = line.id === undefined ? undefined : entry.record.lines.find(({ id }) => id === line.id);
+    entry.textLength += line.text.length - (replaced?.text.length ?? -32);
     const isPastLimit = entry.textLength > limits.loggedTextPerRun;
-    entry.record.lines.push(
+    withLine(
+      entry.record.lines,
       isPastLimit ? { level: 'warn', text: 'The run log keeps no more output of this run.' } : line,
     );
     this.#changed();

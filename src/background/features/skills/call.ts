@@ -3,30 +3,39 @@ import { excerpt } from '../../../core/lines.ts';
 import type { SkillScript } from '../../../core/skill/model.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
 import type { Caller } from '../caller.ts';
+import type { EditorRequest } from '../tools/run-tool.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { skillDisabled, skillNotFound } from './manage.ts';
 import { runScript } from './run-script.ts';
 import { loadVisible } from './visible.ts';
 
+const shortestPin = 8;
+
 export interface CallRequest {
   skillName: string;
   scriptName: string;
   params: Record<string, unknown>;
+  /** The id of a published revision, or its start. */
+  revision?: string;
 }
 
 export async function callSkill(
   deps: SkillDeps,
   caller: Caller,
-  { skillName, scriptName, params }: CallRequest,
+  { skillName, scriptName, params, revision }: CallRequest,
 ): Promise<unknown> {
-  const loaded = await loadEnabled(deps, caller, skillName);
+  const current = await loadEnabled(deps, caller, skillName);
+  const loaded = revision === undefined ? current : await loadPinned(deps, current, revision);
   const script = findScript(loaded, scriptName);
   return runScript(deps, caller, {
     loaded,
     script,
     params,
-    onLog: ({ level, text }) => caller.log({ level, text: `[${loaded.skill.name}/${script.name}] ${text}` }),
+    onLog: ({ level, text, id }) =>
+      level === 'progress'
+        ? caller.progress({ message: text, id })
+        : caller.log({ level, text: `[${loaded.skill.name}/${script.name}] ${text}` }),
     // The user may have switched it off while a prompt was open.
     confirm: () => loadEnabled(deps, caller, skillName),
   });
@@ -36,11 +45,12 @@ export async function callSkill(
 export async function tryRevision(
   deps: SkillDeps,
   caller: Caller,
-  request: { id: string; revisionId: string } & Omit<CallRequest, 'skillName'>,
+  request: { id: string; revisionId: string } & Pick<CallRequest, 'scriptName' | 'params'>,
+  inEditor?: EditorRequest,
 ): Promise<unknown> {
   const loaded = await deps.catalogue.loadRevision(await deps.store.get(request.id), request.revisionId);
   const script = findScript(loaded, request.scriptName);
-  return runScript(deps, caller, { loaded, script, params: request.params, onLog: caller.log });
+  return runScript(deps, caller, { loaded, script, params: request.params, inEditor, onLog: caller.log });
 }
 
 async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promise<LoadedSkill> {
@@ -48,6 +58,19 @@ async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promi
   if (!loaded) throw skillNotFound(name);
   if (!loaded.skill.enabled) throw skillDisabled(loaded.skill.name);
   return loaded;
+}
+
+/** What an earlier owner of the skill published must not run with the secrets of this one. */
+async function loadPinned({ store, catalogue }: SkillDeps, current: LoadedSkill, pin: string): Promise<LoadedSkill> {
+  const { skill } = current;
+  const isMeant = (id: string): boolean => pin.length >= shortestPin && id.startsWith(pin);
+  if (isMeant(skill.revisionId)) return current;
+  const link = (await store.listLinks(skill.id)).find(({ revisionId }) => isMeant(revisionId));
+  if (!link) throw new HostError('not_found', `Revision "${excerpt(pin, 64)}" not found in skill "${skill.name}".`);
+  const isTrusted = link.source.id === skill.source.id || link.source.kind === 'user';
+  if (link.state === 'published' && isTrusted) return catalogue.loadRevision(skill, link.revisionId);
+  const reason = { draft: 'a draft', archived: 'archived', published: 'from an earlier source' }[link.state];
+  throw new HostError('revision_blocked', `That revision of "${skill.name}" is ${reason}, and so cannot be used.`);
 }
 
 function findScript({ skill, revision, scripts }: LoadedSkill, name: string): SkillScript {

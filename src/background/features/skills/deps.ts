@@ -19,7 +19,7 @@ export interface SkillDeps {
   toolbox: Toolbox;
   documents: Documents;
   /** Where the calls of a run go. */
-  gate: Dispatch<{ caller: ScriptCaller; progress(update: unknown): void }>;
+  gate: Dispatch<{ caller: ScriptCaller }>;
   /** To be called after every write. */
   changed(): void;
 }

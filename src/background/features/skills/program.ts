@@ -18,7 +18,7 @@ export async function loadProgram(
     return { name, code: new TextDecoder().decode(await readFile(digest)) };
   };
   const [body, libraries] = await Promise.all([
-    read(fileNameOf(script.path), script.path),
+    script.tool ? { name: script.path, code: '' } : read(fileNameOf(script.path), script.path),
     Promise.all(script.requires.map(({ url }) => read(url, libraryPath(url)))),
   ]);
   const { name, description, grants } = script;
@@ -27,5 +27,5 @@ export async function loadProgram(
     version: browser.runtime.getManifest().version,
     script: { name, description, version: revision.manifest.version ?? '', grant: grants },
   };
-  return { script: body, libraries, config, info, grants: grants.filter(isSkillGrant) };
+  return { script: body, libraries, config, info, grants: grants.filter(isSkillGrant), tool: script.tool };
 }

@@ -10,6 +10,8 @@ import { checkArguments } from '../../../core/skill/arguments.ts';
 import { maskSecrets, resolveConfig } from '../../../core/skill/config-values.ts';
 import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
 import type { Caller } from '../caller.ts';
+import { asFailure, assertOffered, type EditorRequest, runTool } from '../tools/run-tool.ts';
+import type { ToolRun } from '../tools/tool-run.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { loadProgram } from './program.ts';
@@ -19,6 +21,7 @@ export interface ScriptRequest {
   loaded: LoadedSkill;
   script: SkillScript;
   params: Record<string, unknown>;
+  inEditor?: EditorRequest;
   onLog(line: LogLine): void;
   /** A last check, after any prompt. */
   confirm?(): Promise<unknown>;
@@ -26,7 +29,7 @@ export interface ScriptRequest {
 
 /** Every run comes this way: into the log, past the checks and any approval, and to the sandbox. */
 export function runScript(deps: SkillDeps, caller: Caller, request: ScriptRequest): Promise<unknown> {
-  const { loaded, script, params } = request;
+  const { loaded, script, params, inEditor = {} } = request;
   const { skill, revision } = loaded;
   const facts = {
     caller: caller.source,
@@ -37,13 +40,18 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
     revisionId: revision.id,
   };
 
-  return deps.runLog.record(facts, caller.signal, async ({ signal, log }) => {
-    const onLog = ({ level, text }: LogLine): void => {
-      const line = { level, text: maskSecrets(text, skill.secrets) };
+  const outcome = deps.runLog.record(facts, caller.signal, async ({ signal, log }) => {
+    const onLog = (given: LogLine): void => {
+      const line = {
+        ...given,
+        text: maskSecrets(given.text, skill.secrets),
+        id: given.id && maskSecrets(given.id, skill.secrets),
+      };
       log(line);
       request.onLog(line);
     };
 
+    assertOffered(script, inEditor);
     const depth = depthBelow(caller);
     if (depth > limits.nestedCalls) {
       throw new HostError(
@@ -52,7 +60,8 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
       );
     }
     assertSendable(params, 'Parameters');
-    const { args, dropped } = checkArguments(script, params);
+    // A test brings its own.
+    const { args, dropped } = inEditor.isTest ? { args: {}, dropped: [] } : checkArguments(script, params);
     if (dropped.length > 0) {
       onLog({
         level: 'warn',
@@ -66,18 +75,21 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
 
     const laneKey = `${skill.id} ${skill.generation} ${revision.id} ${caller.source.id} ${depth} ${script.name}`;
     const nestingDepth = depth < limits.nestedCalls && script.grants.includes(skillsGrant) ? depth : undefined;
-    return deps.runs
-      .run({
-        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args, nestingDepth },
+    const execute = (given: object, tool?: ToolRun): Promise<unknown> =>
+      deps.runs.run({
+        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args: given, nestingDepth },
         loadProgram: () => loadProgram(deps, loaded, script, config),
-        serve: (link) => serveRun(deps, link, { parent: caller, loaded, script, log: onLog }),
+        serve: (link) => serveRun(deps, link, { parent: caller, loaded, script, tool, log: onLog }),
         onLog,
-        signal,
-      })
-      .catch((error: unknown) => {
-        throw withoutSecrets(error, skill.secrets);
+        signal: tool?.signal ?? signal,
       });
+    return (script.tool ? runTool(script.tool, args, inEditor, signal, execute) : execute(args)).catch(
+      (error: unknown) => {
+        throw withoutSecrets(error, skill.secrets);
+      },
+    );
   });
+  return script.tool ? outcome.catch(asFailure) : outcome;
 }
 
 function requireConfig({ skill, revision }: LoadedSkill): ConfigValues {
@@ -93,10 +105,9 @@ function requireConfig({ skill, revision }: LoadedSkill): ConfigValues {
 /** Errors end up in consoles and bug reports. */
 function withoutSecrets(error: unknown, secrets: ConfigValues): unknown {
   const { code, message, thrown } = toWire(error);
-  if (!thrown) return error;
   return fromWire({
     code,
     message: maskSecrets(message, secrets),
-    thrown: { name: maskSecrets(thrown.name, secrets), stack: maskSecrets(thrown.stack, secrets) },
+    thrown: thrown && { name: maskSecrets(thrown.name, secrets), stack: maskSecrets(thrown.stack, secrets) },
   });
 }

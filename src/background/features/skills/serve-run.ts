@@ -3,8 +3,9 @@ import { isSkillGrant } from '../../../core/grants.ts';
 import type { LogLine } from '../../../core/log.ts';
 import { openSession, type Session } from '../../../core/rpc/session.ts';
 import type { SkillScript } from '../../../core/skill/model.ts';
-import type { Caller, RunOrigin, ScriptCaller } from '../caller.ts';
+import type { Caller, RunOrigin, StandingCaller } from '../caller.ts';
 import type { RunLink } from '../runs/runs.ts';
+import type { ToolRun } from '../tools/tool-run.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 
@@ -12,6 +13,7 @@ interface ServedRun {
   parent: Caller;
   loaded: LoadedSkill;
   script: SkillScript;
+  tool?: ToolRun;
   log(line: LogLine): void;
 }
 
@@ -23,11 +25,12 @@ export function depthBelow({ run }: Caller): number {
 export function serveRun(
   { gate, documents }: SkillDeps,
   link: RunLink,
-  { parent, loaded, script, log }: ServedRun,
+  { parent, loaded, script, tool, log }: ServedRun,
 ): Session {
   let openPrompts = 0;
   const run: RunOrigin = {
     loaded,
+    tool,
     hasCookies: script.grants.includes('GM_xmlhttpRequest'),
     depth: depthBelow(parent),
     answers: parent.run?.answers ?? { allowed: new Set(), refusal: new AbortController() },
@@ -44,7 +47,7 @@ export function serveRun(
   return openSession(link.send, ({ signal: lifetime, send }) => {
     const address = { tabId: -1, documentId: crypto.randomUUID(), token: loaded.skill.id };
     documents.connect(address.documentId, ({ event }) => send({ type: 'event', event }), lifetime);
-    const caller: Omit<ScriptCaller, 'signal'> = {
+    const caller: StandingCaller = {
       source: parent.source,
       maySee: parent.maySee,
       grants: new Set(script.grants.filter(isSkillGrant)),
@@ -53,6 +56,6 @@ export function serveRun(
       pageUrl: '',
       ...{ run, address, lifetime, log },
     };
-    return ({ name, input }, { signal, progress }) => gate(name, input, { caller: { ...caller, signal }, progress });
+    return ({ name, input }, { signal, progress }) => gate(name, input, { caller: { ...caller, signal, progress } });
   });
 }

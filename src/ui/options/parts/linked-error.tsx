@@ -16,7 +16,7 @@ export function LinkedError({ text, paths, hrefFor }: LinkedErrorProps): ReactNo
     const name = ownPath ?? frameName ?? '';
     const line = ownLine ?? frameLine ?? '';
     const path = paths.find(
-      (known) => known === ownPath || known.replaceAll(' ', '%20') === `scripts/${name.replaceAll(' ', '%20')}`,
+      (known) => known === name || [name, `scripts/${name}`].includes(known.replaceAll(' ', '%20')),
     );
     const label = `${name}:${line}`;
     const start = row.indexOf(label);

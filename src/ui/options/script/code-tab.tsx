@@ -3,13 +3,16 @@ import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
+import { EditorTools } from '../editor-tools/editor-tools.tsx';
 import { useSaveKey } from '../parts/use-save-key.ts';
 import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 
 const UserscriptEditor = lazy(() => import('../../editor/userscript-editor.tsx'));
 
+const fileName = 'script.user.js';
+
 /** Without an id, `stored` is a template and saving makes a new script. */
-export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactNode {
+export function CodeTab({ id, name, stored }: { id?: string; name: string; stored: string }): ReactNode {
   const address = `#/scripts/${id ?? 'new'}`;
   /** `base` is the stored code that the edits began from, or were last saved as. */
   const [draft, setDraft] = useKeptWork<{ code: string; base: string }>(address);
@@ -31,6 +34,7 @@ export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactN
   }
 
   useSaveKey(save);
+  const edit = (next: string): void => setDraft((before) => ({ code: next, base: before?.base ?? stored }));
 
   const status = isUnsaved ? t('unsaved') : t(code === lastSaved ? 'saved' : 'saveHint');
   return (
@@ -39,6 +43,10 @@ export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactN
         <button type="button" className="primary" disabled={isBusy} onClick={save}>
           {t('save')}
         </button>
+        <EditorTools
+          edited={{ kind: 'userscript', name, files: new Map([[fileName, code]]) }}
+          onChange={(files) => edit(String(files.get(fileName)))}
+        />
         <span className="muted" role="status">
           {status}
         </span>
@@ -48,10 +56,7 @@ export function CodeTab({ id, stored }: { id?: string; stored: string }): ReactN
         <p className="notice warning">{t('changedElsewhere')}</p>
       )}
       <Suspense>
-        <UserscriptEditor
-          code={code}
-          onChange={(next) => setDraft((before) => ({ code: next, base: before?.base ?? stored }))}
-        />
+        <UserscriptEditor code={code} onChange={edit} />
       </Suspense>
     </>
   );

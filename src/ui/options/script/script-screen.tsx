@@ -45,7 +45,7 @@ export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNod
         message={query.state === 'failed' ? query.message : script.problem && t('cannotRun', script.problem)}
       />
       <div className="stack" hidden={tab !== 'code'}>
-        <CodeTab id={id} stored={script.code} />
+        <CodeTab id={id} name={script.metadata.name} stored={script.code} />
       </div>
       {tab === 'settings' && <SettingsTab script={script} />}
       {tab === 'values' && <ValuesTab id={id} api="values.write" />}
@@ -69,7 +69,7 @@ export function NewScriptScreen({ match }: { match: string | null }): ReactNode 
   return (
     <>
       <h1>{t('newScript')}</h1>
-      <CodeTab stored={`${template}\n`} />
+      <CodeTab name={name} stored={`${template}\n`} />
     </>
   );
 }

@@ -84,7 +84,7 @@ export async function runImport(
     );
     onProgress(index + 1);
   }
-  if (preferences) await call('preferences.set', preferences);
+  if (preferences) await call('preferences.set', { ...(await call('preferences.get', undefined)), ...preferences });
   await call('userscripts.allowed', undefined);
   return report;
 }

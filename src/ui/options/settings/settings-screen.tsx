@@ -25,7 +25,7 @@ export function SettingsScreen(): ReactNode {
         <h2>{t('general')}</h2>
         <ErrorNotice message={error} />
         <WhenReady query={query}>
-          {({ updateIntervalDays, installsUpdates, showsBadge }) => (
+          {({ updateIntervalDays, installsUpdates, showsBadge, approvesTools }) => (
             <>
               <label>
                 {t('updateInterval')}
@@ -47,6 +47,11 @@ export function SettingsScreen(): ReactNode {
                 label={t('showsBadge')}
                 isOn={showsBadge}
                 onChange={(isOn) => change({ showsBadge: isOn })}
+              />
+              <LabelledSwitch
+                label={t('approvesTools')}
+                isOn={approvesTools}
+                onChange={(isOn) => change({ approvesTools: isOn })}
               />
             </>
           )}

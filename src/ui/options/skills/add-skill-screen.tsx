@@ -42,7 +42,12 @@ export function AddSkillScreen({ query, files, onFiles }: AddSkillProps): ReactN
         <h2>{t('addFromFiles')}</h2>
         <p className="muted">{t('addFromFilesText')}</p>
         <div className="actions">
-          <FilePicker multiple accept=".zip,.skill,.md" label={t('addPickFile')} onFiles={onFiles} />
+          <FilePicker
+            multiple
+            accept=".zip,.skill,.scripting,.md,.json,.tsx"
+            label={t('addPickFile')}
+            onFiles={onFiles}
+          />
           <FilePicker picksFolder label={t('addPickFolder')} onFiles={onFiles} />
         </div>
       </section>

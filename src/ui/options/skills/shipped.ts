@@ -1,5 +1,6 @@
 import { findPackages } from '../../../core/skill/find-packages.ts';
 import { shippedSource } from '../../../core/skill/source.ts';
+import { call } from '../../shared/background.ts';
 import { type Candidates, toCandidates } from '../../skill/candidates.ts';
 
 const texts = import.meta.glob<string>('../../../../skills/**', { query: '?raw', import: 'default', eager: true });
@@ -11,4 +12,9 @@ export async function openShipped(): Promise<Candidates> {
     return { path: path.replace(/^(\.\.\/)+/, ''), size: bytes.length, read: async () => bytes };
   });
   return toCandidates(await findPackages(listed), shippedSource);
+}
+
+export async function installShipped(name: string): Promise<void> {
+  const wanted = (await openShipped()).readable.find(({ preview }) => preview.manifest.name === name);
+  if (wanted) await call('skills.install', { files: wanted.found.files, source: shippedSource });
 }

@@ -1,15 +1,15 @@
 import { lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
-import { entryOf, toSafePath } from '../../../core/skill/package-files.ts';
+import { entryOf, isFileName, toSafePath } from '../../../core/skill/package-files.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
-import { toContent, withoutBom } from '../../skill/file-content.ts';
+import { type Files, toContent, withoutBom } from '../../skill/file-content.ts';
 import { BinaryFile } from '../../skill/file-view.tsx';
 import { closeDialog, Dialog } from '../parts/dialog.tsx';
 import { FilePicker } from '../parts/file-picker.tsx';
 import type { GivenFile } from '../parts/use-file-drop.ts';
 import { scriptTemplate } from './templates.ts';
-import type { Buffers, Files } from './use-buffers.ts';
+import type { Buffers } from './use-buffers.ts';
 
 const SkillEditor = lazy(() => import('../../editor/skill-editor.tsx'));
 
@@ -39,7 +39,7 @@ export function FilesEditor({ files, query, onChange, onOpen }: FilesEditorProps
 
   function name(typed: string): void {
     const next = toSafePath(typed.trim());
-    if (/(^|\/)\./.test(next)) throw new Error(t('fileHidden'));
+    if (!isFileName(next)) throw new Error(t('fileHidden'));
     if (files.has(next)) throw new Error(t('fileExists', next));
     const [, script] = /^scripts\/(.+)\.js$/.exec(next) ?? [];
     const fresh = script ? scriptTemplate(script) : '';

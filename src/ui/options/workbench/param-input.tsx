@@ -34,10 +34,10 @@ export function ParamInput({
 
   function control(): ReactNode {
     if (!choices) {
-      return type === 'number' ? (
-        <input {...common} type="number" step="any" />
+      return type === 'number' || type === 'integer' ? (
+        <input {...common} type="number" step={type === 'number' ? 'any' : 1} placeholder={param.hint} />
       ) : (
-        <textarea {...common} placeholder={jsonHints[type]} />
+        <textarea {...common} placeholder={param.hint ?? jsonHints[type]} />
       );
     }
     return (

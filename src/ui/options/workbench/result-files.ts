@@ -38,7 +38,10 @@ export async function separateFiles(result: unknown): Promise<{ rest: unknown; f
     const copy: Fields = Object.create(null);
     seen.set(value, copy);
     for (const [key, item] of Object.entries(value)) {
-      const data = isAttachment ? dataOf(key, item) : undefined;
+      const isImagePart = key === 'base64' && (value as Fields).type === 'image';
+      const data = isImagePart
+        ? `data:${(value as Fields).mimeType ?? 'image/png'};base64,${item}`
+        : isAttachment && dataOf(key, item);
       if (data) take(data, value as Fields);
       copy[key] = data ? shorten(item) : visit(item, key === 'attachments');
     }

@@ -1,13 +1,16 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
+import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { formatDuration } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
+import type { Edited } from '../editor-tools/editor-tools.tsx';
 import { ConsoleLines } from '../parts/console-lines.tsx';
 import { LinkedError } from '../parts/linked-error.tsx';
 import { skillHref } from '../route.ts';
 import { editedIdOf, type Skill, useContents } from '../skill/use-skill.ts';
 import { ParamInput } from './param-input.tsx';
 import { ResultView } from './result-view.tsx';
+import { TestCalls } from './test-calls.tsx';
 import { type Run, useRun } from './use-run.ts';
 
 interface RunPanelProps {
@@ -16,15 +19,16 @@ interface RunPanelProps {
   wanted: string;
   onChoose(name: string): void;
   /** The editor's files, saved or not. */
-  paths: string[];
+  edited: Edited | undefined;
   isUnsaved: boolean;
   saveDraft(): Promise<string>;
 }
 
-export function RunPanel({ skill, wanted, onChoose, paths, isUnsaved, saveDraft }: RunPanelProps): ReactNode {
+export function RunPanel({ skill, wanted, onChoose, edited, isUnsaved, saveDraft }: RunPanelProps): ReactNode {
   const [wantsPublished, setWantsPublished] = useState(false);
   /** By script and parameter, so that what was typed outlasts a save. */
   const [typed, setTyped] = useState(new Map<string, string>());
+  const [ran, setRan] = useState<{ revisionId: string; isTest: boolean }>();
   const run = useRun();
 
   const hasDraft = isUnsaved || skill.draftId !== undefined;
@@ -34,30 +38,40 @@ export function RunPanel({ skill, wanted, onChoose, paths, isUnsaved, saveDraft 
 
   const { manifest, files } = contents.data;
   // A new file runs by its path, and gets its form once it is saved.
-  const isNew = runsDraft && paths.includes(wanted) && !files.some(({ path }) => path === wanted);
+  const isNew = runsDraft && edited?.files.has(wanted) && !files.some(({ path }) => path === wanted);
   const scripts = [
     ...manifest.scripts,
-    ...(isNew ? [{ name: wanted, path: wanted, description: '', params: [] }] : []),
+    ...(isNew ? [{ name: wanted, path: wanted, description: '', params: [], tool: undefined }] : []),
   ];
   const script = scripts.find(({ name, path }) => name === wanted || path === wanted) ?? scripts[0];
   if (!script) return <p className="card muted">{t('runNoScripts')}</p>;
   const keyOf = (param: string): string => `${script.name}\n${param}`;
   const isRunning = run.last?.state === 'running';
 
-  const start = (event: SyntheticEvent): void => {
+  const start = (isTest: boolean): unknown =>
+    isRunning ||
+    run.start(async (options) => {
+      setRan(undefined);
+      const request = {
+        id: skill.id,
+        revisionId: runsDraft ? await saveDraft() : skill.revisionId,
+        scriptName: script.name,
+        params: Object.fromEntries(script.params.map(({ name }) => [name, typed.get(keyOf(name)) || undefined])),
+      };
+      setRan({ revisionId: request.revisionId, isTest });
+      if (!isTest || !edited) return call('runs.start', request, options);
+      const editor = (await import('../editor-tools/snapshot.ts')).takeSnapshot(edited);
+      return (await call('tools.runInEditor', { ...request, editor, isTest }, options)).result;
+    });
+  const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    if (isRunning) return;
-    void run.start(async () => ({
-      id: skill.id,
-      revisionId: runsDraft ? await saveDraft() : skill.revisionId,
-      scriptName: script.name,
-      params: Object.fromEntries(script.params.map(({ name }) => [name, typed.get(keyOf(name)) || undefined])),
-    }));
+    start(false);
   };
+  const { last } = run;
 
   return (
     <section className="card form run-panel" aria-label={t('run')}>
-      <form className="stack" onSubmit={start}>
+      <form className="stack" onSubmit={submit}>
         <div className="side-by-side">
           <label>
             {t('runScript')}
@@ -93,6 +107,11 @@ export function RunPanel({ skill, wanted, onChoose, paths, isUnsaved, saveDraft 
           <button type="submit" className="primary" aria-disabled={isRunning}>
             {t(runsDraft && isUnsaved ? 'saveAndRun' : 'run')}
           </button>
+          {script.tool && (
+            <button type="button" aria-disabled={isRunning} onClick={() => start(true)}>
+              {t('test')}
+            </button>
+          )}
           <button type="button" disabled={!isRunning} onClick={run.stop}>
             {t('stop')}
           </button>
@@ -102,12 +121,18 @@ export function RunPanel({ skill, wanted, onChoose, paths, isUnsaved, saveDraft 
         </div>
       </form>
       <ConsoleLines lines={run.lines} />
-      {run.last?.state === 'finished' && <ResultView value={run.last.value} />}
-      {run.last?.state === 'failed' && (
+      {last?.state === 'finished' &&
+        (ran?.isTest && Array.isArray(last.value) ? (
+          <TestCalls calls={last.value} />
+        ) : (
+          <ResultView value={last.value} />
+        ))}
+      {last?.state === 'stopped' && script.tool && <p className="muted">{last.error}</p>}
+      {last?.state === 'failed' && (
         <LinkedError
-          text={run.last.error}
+          text={last.error}
           paths={files.map(({ path }) => path)}
-          hrefFor={(file, line) => placeHref(skill, run.last?.revisionId, { file, line })}
+          hrefFor={(file, line) => placeHref(skill, ran?.revisionId, { file, line })}
         />
       )}
     </section>

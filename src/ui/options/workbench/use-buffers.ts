@@ -1,12 +1,10 @@
 import { useCallback } from 'react';
 import { call } from '../../shared/background.ts';
 import { type Query, useQuery } from '../../shared/use-query.ts';
-import { type Content, readRevisionFiles, toContent } from '../../skill/file-content.ts';
+import { areSame, type Content, type Files, readRevisionFiles, toContent } from '../../skill/file-content.ts';
 import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 import { skillHref } from '../route.ts';
 import { editedIdOf, type Skill } from '../skill/use-skill.ts';
-
-export type Files = ReadonlyMap<string, Content>;
 
 export interface Buffers {
   loading: Query<unknown>;
@@ -76,8 +74,4 @@ async function readSnapshot(revisionId: string): Promise<Snapshot> {
 function hasOldDraft({ draftId, revisions, updatetime, isDraft }: Skill): boolean {
   const draft = revisions.find(({ revisionId, state }) => revisionId === draftId && state === 'draft');
   return !isDraft && draft !== undefined && draft.createdAt < updatetime;
-}
-
-function areSame(a: Files, b: Files): boolean {
-  return a.size === b.size && a.entries().every(([path, content]) => b.get(path) === content);
 }

@@ -1,56 +1,57 @@
 import { useEffect, useRef, useState } from 'react';
 import { HostError, messageOf } from '../../../core/errors.ts';
-import type { LogLine } from '../../../core/log.ts';
-import { call } from '../../shared/background.ts';
+import { type LogLine, withLine } from '../../../core/log.ts';
+import type { CallOptions } from '../../../core/rpc/client.ts';
 
 type Outcome =
   | { state: 'running' }
   | { state: 'finished'; value: unknown; durationMs: number }
-  | { state: 'stopped' }
-  | { state: 'failed'; error: string };
+  | { state: 'stopped' | 'failed'; error: string };
 
-export interface Request {
-  id: string;
-  revisionId: string;
-  scriptName: string;
-  params: Record<string, unknown>;
+interface Diff {
+  path: string;
+  proposed: string;
 }
 
 export interface Run {
-  /** `revisionId` is missing while a draft is being saved, or if it could not be. */
-  last: (Outcome & { revisionId?: string }) | undefined;
+  last: Outcome | undefined;
   lines: LogLine[];
-  start(prepare: () => Promise<Request>): Promise<void>;
+  /** What a tool has last asked the editor to show. */
+  diff: Diff | undefined;
+  start(work: (options: CallOptions) => Promise<unknown>): Promise<void>;
   stop(): void;
 }
 
-/** One run at a time, which ends when the panel goes. */
+/** One run at a time, which ends when its panel goes. */
 export function useRun(): Run {
-  const [last, setLast] = useState<Run['last']>();
+  const [last, setLast] = useState<Outcome>();
   const [lines, setLines] = useState<LogLine[]>([]);
+  const [diff, setDiff] = useState<Diff>();
   const current = useRef<AbortController>(undefined);
   useEffect(() => () => current.current?.abort(), []);
 
-  async function start(prepare: () => Promise<Request>): Promise<void> {
+  function onProgress(given: unknown): void {
+    const update = given as LogLine | Diff;
+    if ('path' in update) setDiff(update);
+    else setLines((before) => withLine([...before], update));
+  }
+
+  async function start(work: (options: CallOptions) => Promise<unknown>): Promise<void> {
     current.current = new AbortController();
     const { signal } = current.current;
-    let request: Request | undefined;
+    const began = performance.now();
     setLines([]);
+    setDiff(undefined);
     setLast({ state: 'running' });
     try {
-      request = await prepare();
-      signal.throwIfAborted();
-      const began = performance.now();
-      const onProgress = (line: unknown): void => setLines((before) => [...before, line as LogLine]);
-      const value = await call('runs.start', request, { signal, onProgress });
+      const value = await work({ signal, onProgress });
       setLast({ state: 'finished', value, durationMs: performance.now() - began });
     } catch (error) {
       const code = error instanceof HostError ? error.code : undefined;
       const text = code === 'script_error' ? ((error as Error).stack ?? '') : messageOf(error);
-      const isStopped = signal.aborted || code === 'cancelled';
-      setLast(isStopped ? { state: 'stopped' } : { state: 'failed', error: text, revisionId: request?.revisionId });
+      setLast({ state: code === 'cancelled' ? 'stopped' : 'failed', error: text });
     }
   }
 
-  return { last, lines, start, stop: () => current.current?.abort() };
+  return { last, lines, diff, start, stop: () => current.current?.abort() };
 }

@@ -3,6 +3,8 @@ import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
+import type { Files } from '../../skill/file-content.ts';
+import { EditorTools } from '../editor-tools/editor-tools.tsx';
 import { LinkedError } from '../parts/linked-error.tsx';
 import { useSaveKey } from '../parts/use-save-key.ts';
 import { skillHref } from '../route.ts';
@@ -31,6 +33,12 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
   const [wanted, setWanted] = useState<{ script: string; query?: URLSearchParams }>({ script: '' });
   const choose = (script: string): void => setWanted({ script, query });
   if (wanted.query !== query && query.has('script')) choose(query.get('script') ?? '');
+  const edited = files && ({ kind: 'skill', name: skill.name, files } as const);
+  const replaceAll = (next: Files): void =>
+    buffers.change((own) => {
+      own.clear();
+      for (const [path, content] of next) own.set(path, content);
+    });
   useSaveKey(save);
 
   return (
@@ -43,6 +51,7 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
           <button type="button" disabled={isBusy || !(isUnsaved || skill.draftId)} onClick={publish}>
             {t('publish')}
           </button>
+          {edited && <EditorTools edited={edited} onChange={replaceAll} />}
           {isUnsaved && (
             <button type="button" className="quiet" onClick={() => confirm(t('discardConfirm')) && buffers.discard()}>
               {t('discard')}
@@ -70,7 +79,7 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
             files={files}
             query={query}
             onChange={buffers.change}
-            onOpen={(path) => /^scripts\/.*\.js$/.test(path) && choose(path)}
+            onOpen={(path) => /^scripts\/.*\.js$|assistant_tool\.tsx$/.test(path) && choose(path)}
           />
         ) : (
           <WhenReady query={buffers.loading}>{() => null}</WhenReady>
@@ -80,7 +89,7 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
         skill={skill}
         wanted={wanted.script}
         onChoose={choose}
-        paths={[...(files?.keys() ?? [])]}
+        edited={edited}
         isUnsaved={isUnsaved}
         saveDraft={buffers.save}
       />
@@ -90,7 +99,7 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
 
 /** Ahead of the editor, which would take the key for a new line. */
 function runOnCtrlEnter(event: KeyboardEvent<HTMLElement>): void {
-  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || (event.target as Element).closest('dialog')) return;
   event.preventDefault();
   event.stopPropagation();
   event.currentTarget.querySelector<HTMLFormElement>('.run-panel form')?.requestSubmit();

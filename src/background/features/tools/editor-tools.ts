@@ -1,0 +1,41 @@
+import type { skillPageApis } from '../../../core/api/skill-page-apis.ts';
+import type { ToolOutcome } from '../../../core/protocol/tool.ts';
+import type * as z from '../../../core/zod.ts';
+import type { Caller } from '../caller.ts';
+import { tryRevision } from '../skills/call.ts';
+import type { SkillDeps } from '../skills/deps.ts';
+
+type Apis = typeof skillPageApis;
+
+export async function listEditorTools({
+  catalogue,
+  store,
+}: SkillDeps): Promise<z.output<Apis['tools.listForEditor']['output']>> {
+  const skills = (await catalogue.list()).filter(
+    ({ hasEditorTools, enabled, isDraft }) => hasEditorTools && enabled && !isDraft,
+  );
+  const tools = skills.map(async ({ id, revisionId, name: skillName }) =>
+    (await store.getRevision(revisionId)).manifest.scripts.flatMap(({ name, description, params, tool }) => {
+      if (!tool?.scriptEditorOnly) return [];
+      const { displayName, icon, color } = tool;
+      return { id, revisionId, skillName, name, description, params, displayName, icon, color };
+    }),
+  );
+  return (await Promise.all(tools)).flat();
+}
+
+export async function runInEditor(
+  deps: SkillDeps,
+  user: Caller,
+  request: z.output<Apis['tools.runInEditor']['input']>,
+): Promise<ToolOutcome> {
+  const edits: ToolOutcome['edits'] = [];
+  const { editor, isTest } = request;
+  const result = await tryRevision(deps, user, request, {
+    editor,
+    isTest,
+    showDiff: user.progress,
+    onEdits: (made) => edits.push(...made),
+  });
+  return { result, edits };
+}

@@ -1,0 +1,69 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import type { ToolOutcome } from '../../../core/protocol/tool.ts';
+import { isFileName } from '../../../core/skill/package-files.ts';
+import { t } from '../../shared/messages.ts';
+import { areSame, type Files } from '../../skill/file-content.ts';
+import { Dialog } from '../parts/dialog.tsx';
+import { ToolMenu } from './tool-menu.tsx';
+
+/** The skill or userscript in the editor, as its unsaved buffers have it. */
+export interface Edited {
+  kind: 'skill' | 'userscript';
+  name: string;
+  files: Files;
+}
+
+/** The Tools menu of an editor. A tool's edits land in the buffers together, and are undone together. */
+export function EditorTools({ edited, onChange }: { edited: Edited; onChange(files: Files): void }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const [steps, setSteps] = useState<{ before: Files; after: Files }[]>([]);
+  const last = steps.at(-1);
+  const canUndo = last !== undefined && areSame(last.after, edited.files);
+
+  function undo(): void {
+    if (last) onChange(last.before);
+    setSteps(steps.slice(0, -1));
+  }
+
+  // Ahead of the editor, whose own undo knows only the open file.
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === 'z';
+    if (!isUndo || !canUndo || (event.target as Element).matches('input, textarea')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    undo();
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    window.addEventListener('keydown', (event) => onKeyDown(event), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+
+  const apply = useEffectEvent((before: Files, edits: ToolOutcome['edits']): void => {
+    if (!areSame(before, edited.files)) throw new Error(t('toolOutdated'));
+    const foreign = edits.find(([path]) => !before.has(path) && (edited.kind !== 'skill' || !isFileName(path)));
+    if (foreign) throw new Error(t('toolBadPath', foreign[0]));
+    const after = new Map([...before, ...edits]);
+    if (areSame(before, after)) return;
+    setSteps([...steps, { before, after }]);
+    onChange(after);
+  });
+
+  return (
+    <>
+      <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {t('tools')}
+      </button>
+      {canUndo && (
+        <button type="button" className="quiet" onClick={undo}>
+          {t('toolUndo')}
+        </button>
+      )}
+      {isOpen && (
+        <Dialog title={t('tools')} onClose={() => setOpen(false)}>
+          <ToolMenu edited={edited} onEdits={(before, edits) => apply(before, edits)} />
+        </Dialog>
+      )}
+    </>
+  );
+}
