@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { relayNotificationEvent } from './features/browser/notifications.ts';
 import { runFromContextMenu } from './features/documents/context-menu.ts';
+import { createAgentGate } from './host/agent-gate.ts';
 import { createPageDispatch } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
 import { createServices, type Services } from './host/services.ts';
@@ -10,8 +11,13 @@ import { onAlarm, setUp } from './routes/lifecycle.ts';
 import { servePage } from './routes/page-port.ts';
 import { serveUserscripts } from './routes/userscript-port.ts';
 
-const services: Services = createServices((...call) => scriptGate(...call), listenToUserscripts);
+const services: Services = createServices(
+  (...call) => scriptGate(...call),
+  (agent) => agentGate(agent),
+  listenToUserscripts,
+);
 const scriptGate = createScriptGate(services);
+const agentGate = createAgentGate(services);
 const pageGates = { user: createPageDispatch(services), site: createSiteGate(services) };
 const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);
 const journalDrained = drain();
@@ -27,6 +33,7 @@ function listenToUserscripts(): void {
 
 listenToUserscripts();
 services.registry.ensureCurrent().catch(console.error);
+services.links.dialAll().catch(console.error);
 browser.runtime.onConnect.addListener((port) => servePage(port, pageGates));
 // An extension that is loaded from the command line is installed anew at each start of the browser.
 browser.runtime.onInstalled.addListener(({ reason }) => setUp(services, reason === 'install'));

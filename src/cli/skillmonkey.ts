@@ -32,6 +32,18 @@ program
   .option('--allow', 'approve whatever the script asks for')
   .action(async (path, script, options) => (await import('./run.ts')).run(path, script, options));
 
+program
+  .command('publish')
+  .description('write skills into a folder that a static host can serve as a team space')
+  .argument('<path...>', 'a skill, a ZIP, or a folder to search')
+  .requiredOption('--out <dir>', 'the root folder of the site')
+  .action(async (paths, options) => (await import('./publish.ts')).publish(paths, options));
+
+program
+  .command('mcp')
+  .description('serve the library to an MCP client over stdio, with the key in SKILLMONKEY_KEY')
+  .action(async () => (await import('./mcp/mcp.ts')).mcp());
+
 program.parseAsync().catch((error: unknown) => {
   console.error(`skillmonkey: ${printable(messageOf(error))}`);
   process.exitCode = 1;

@@ -24,6 +24,14 @@ export const questionSchema = z.discriminatedUnion('kind', [
     tool: toolLookSchema.extend({ params: z.string() }),
     prompt: toolPromptSchema,
   }),
+  parties.extend({
+    kind: z.literal('publish'),
+    revisionId: z.string(),
+    /** The published revision, if there is one. */
+    baseId: z.string().optional(),
+    /** Whose skill it is, if not the caller's. */
+    owner: sourceSchema.optional(),
+  }),
   parties.extend({ kind: z.literal('download'), host: z.string() }),
   asker.extend({ kind: z.enum(['connect', 'cookies']), host: z.string() }),
   parties.extend({ kind: z.literal('request'), host: z.string(), hasCookies: z.boolean() }),

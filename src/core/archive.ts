@@ -77,7 +77,7 @@ async function unpack(entry: FileEntry): Promise<Bytes> {
   return explainDamage(() => entry.getData(new Uint8ArrayWriter()) as Promise<Bytes>);
 }
 
-function explainDamage<T>(read: () => Promise<T>): Promise<T> {
+export function explainDamage<T>(read: () => Promise<T>): Promise<T> {
   return read().catch((error: unknown) => {
     throw error instanceof HostError
       ? error

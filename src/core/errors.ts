@@ -2,9 +2,12 @@ export const errorCodes = [
   'validation',
   'invalid_file',
   'not_found',
+  'unauthorized',
+  'forbidden',
   'not_granted',
   'denied',
   'disabled',
+  'revision_mismatch',
   'revision_blocked',
   'config_missing',
   'download_failed',
@@ -18,6 +21,7 @@ export const errorCodes = [
   'cancelled',
   'crashed',
   'interrupted',
+  'browser_unavailable',
   'internal',
 ] as const;
 

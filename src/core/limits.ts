@@ -12,6 +12,8 @@ export const limits = {
   archiveBytes: 512 * MiB,
   archiveFiles: 100_000,
   skillDownloadBytes: 200 * MiB,
+  spaceIndexBytes: 16 * MiB,
+  queryLength: 4000,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
   /** Each copy on the way uses the stack of its thread. */

@@ -1,5 +1,5 @@
 import mime from 'mime/lite';
 
-export function mimeTypeOf(path: string): string {
-  return mime.getType(path) ?? 'application/octet-stream';
+export function mimeTypeOf(path: string, fallback = 'application/octet-stream'): string {
+  return mime.getType(path) ?? fallback;
 }

@@ -12,4 +12,14 @@ export const pages = {
 export const changesChannel = 'changes';
 
 export type Topic =
-  'userscripts' | 'skills' | 'prompts' | 'approvals' | 'runs' | 'workspace' | 'values' | 'trash' | 'settings';
+  | 'userscripts'
+  | 'skills'
+  | 'prompts'
+  | 'approvals'
+  | 'runs'
+  | 'workspace'
+  | 'values'
+  | 'trash'
+  | 'settings'
+  | 'agents'
+  | 'spaces';

@@ -6,6 +6,7 @@ import { importUserscript } from '../features/backup/import-userscript.ts';
 import type { Caller } from '../features/caller.ts';
 import { scheduleUpdates } from '../features/userscripts/updates.ts';
 import { announce } from '../platform/announce.ts';
+import { agentPageHandlers } from './agent-page-handlers.ts';
 import type { Services } from './services.ts';
 import { skillPageHandlers } from './skill-page-handlers.ts';
 import { userscriptPageHandlers } from './userscript-page-handlers.ts';
@@ -17,6 +18,7 @@ export function createPageDispatch(services: Services): Dispatch<Caller> {
     ...userscriptPageHandlers(services),
     ...skillPageHandlers(services),
     ...workspaceHandlers(services),
+    ...agentPageHandlers(services),
 
     'trash.list': async () =>
       (await trash.list()).map(({ id, kind, row, removedAt }) => ({

@@ -1,4 +1,8 @@
+import type { Agent } from '../../core/agent/model.ts';
 import type { DocumentApis, ToolboxApis } from '../../core/api/toolbox-apis.ts';
+import type { Handle } from '../../core/rpc/session.ts';
+import { Directory } from '../features/agents/directory.ts';
+import { Links } from '../features/agents/links.ts';
 import { Approvals } from '../features/approvals/approvals.ts';
 import { Prompts } from '../features/approvals/prompts.ts';
 import { OpenedTabs } from '../features/browser/opened-tabs.ts';
@@ -12,6 +16,7 @@ import { Runs } from '../features/runs/runs.ts';
 import { Offers } from '../features/sites/offers.ts';
 import { Catalogue } from '../features/skills/catalogue.ts';
 import type { SkillDeps } from '../features/skills/deps.ts';
+import { Spaces } from '../features/spaces/spaces.ts';
 import { Debugger } from '../features/tabs/debugger.ts';
 import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
@@ -21,6 +26,7 @@ import { announce } from '../platform/announce.ts';
 import { LookupCache } from '../platform/lookup-cache.ts';
 import { connectOffscreen, type DocumentTools } from '../platform/offscreen-clients.ts';
 import { OffscreenDocument } from '../platform/offscreen-document.ts';
+import { type AgentStore, openAgentStore } from '../store/agent-store.ts';
 import { ApprovalStore } from '../store/approval-store.ts';
 import { BackupStore } from '../store/backup-store.ts';
 import { openDatabase, type UserscriptRow } from '../store/database.ts';
@@ -28,6 +34,7 @@ import { fileReader } from '../store/rows.ts';
 import { RunStore } from '../store/run-store.ts';
 import { SettingStore } from '../store/setting-store.ts';
 import { SkillStore } from '../store/skill-store.ts';
+import { openSpaceStore } from '../store/space-store.ts';
 import { TrashStore } from '../store/trash-store.ts';
 import { UserscriptStore } from '../store/userscript-store.ts';
 import { ValueStore } from '../store/value-store.ts';
@@ -43,6 +50,10 @@ export interface Services {
   approvals: Approvals;
   approvalStore: ApprovalStore;
   offers: Offers;
+  agentStore: AgentStore;
+  links: Links;
+  directory: Directory;
+  spaces: Spaces;
   prompts: Prompts;
   openedTabs: OpenedTabs;
   tabData: TabData;
@@ -57,13 +68,18 @@ export interface Services {
 }
 
 /** Makes each feature once and hands it what it needs. Nothing here waits, as listeners must be added at once. */
-export function createServices(gate: SkillDeps['gate'], onUserScriptsAllowed: () => void): Services {
+export function createServices(
+  gate: SkillDeps['gate'],
+  agentGate: (agent: Agent) => Handle,
+  onUserScriptsAllowed: () => void,
+): Services {
   const db = openDatabase();
   const readFile = fileReader(db);
   const skillStore = new SkillStore(db);
   const userscriptStore = new UserscriptStore(db);
   const valueStore = new ValueStore(db);
   const approvalStore = new ApprovalStore(db);
+  const agentStore = openAgentStore(db);
   const settings = new SettingStore(db);
 
   const offscreen = new OffscreenDocument();
@@ -75,6 +91,7 @@ export function createServices(gate: SkillDeps['gate'], onUserScriptsAllowed: ()
   });
   const offers = new Offers(approvalStore);
   const catalogue = new Catalogue(skillStore);
+  const directory = new Directory(skillStore);
   const documents = new Documents();
   const scriptsByToken = new LookupCache((token) => userscriptStore.findByToken(token));
   const registry = new Registry({
@@ -85,24 +102,27 @@ export function createServices(gate: SkillDeps['gate'], onUserScriptsAllowed: ()
     onAllowed: onUserScriptsAllowed,
   });
 
-  return {
-    skills: {
-      store: skillStore,
-      readFile,
-      catalogue,
-      approvals,
-      runs: new Runs(offscreen),
-      runLog: new RunLog(new RunStore(db)),
-      toolbox,
-      documents,
-      gate,
-      changed(): void {
-        catalogue.forgetCache();
-        approvalStore.forgetCache();
-        offers.reconcile().catch(console.error);
-        announce('skills');
-      },
+  const skills: SkillDeps = {
+    store: skillStore,
+    readFile,
+    catalogue,
+    approvals,
+    runs: new Runs(offscreen),
+    runLog: new RunLog(new RunStore(db)),
+    toolbox,
+    documents,
+    gate,
+    changed(): void {
+      catalogue.forgetCache();
+      directory.forgetCache();
+      approvalStore.forgetCache();
+      offers.reconcile().catch(console.error);
+      announce('skills');
     },
+  };
+
+  return {
+    skills,
     userscripts: {
       store: userscriptStore,
       settings,
@@ -122,6 +142,10 @@ export function createServices(gate: SkillDeps['gate'], onUserScriptsAllowed: ()
     approvals,
     approvalStore,
     offers,
+    agentStore,
+    links: new Links(agentStore, agentGate),
+    directory,
+    spaces: new Spaces(openSpaceStore(db), skills),
     prompts,
     openedTabs: new OpenedTabs(documents),
     tabData: new TabData(),

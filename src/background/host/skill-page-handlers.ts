@@ -34,7 +34,7 @@ export function skillPageHandlers(services: Services): Handlers<typeof skillPage
 
     'skills.writeValues': async ({ id, changes }) => services.values.writeOfSkill((await store.get(id)).id, changes),
 
-    'skills.download': ({ url }, { signal }) => downloadPackages(deps, url, signal),
+    'skills.download': ({ url }, { signal }) => downloadPackages(deps, url, { signal }),
     'skills.preview': ({ files }) => previewPackage(deps, files),
     'skills.install': async (request, user) => {
       const { id, revisionId } = await installAsUser(deps, user, request);

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { dialAlarm } from '../features/agents/links.ts';
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
 import { probeAlarm } from '../features/registry/registry.ts';
 import { checkSkillUpdates } from '../features/skills/updates.ts';
@@ -19,10 +20,16 @@ export async function setUp(
   await trash.purgeExpired(Date.now());
 }
 
-export async function onAlarm({ registry, userscripts, skills, trash }: Services, name: string): Promise<void> {
+export async function onAlarm(
+  { registry, userscripts, skills, links, spaces, trash }: Services,
+  name: string,
+): Promise<void> {
   if (name === probeAlarm) await registry.reconcile();
+  if (name === dialAlarm) await links.dialAll();
   if (name !== updateAlarm) return;
   const due = (await skills.store.list()).filter(({ enabled }) => enabled);
-  await Promise.all([checkOnSchedule(userscripts), checkSkillUpdates(skills, due)]).finally(keepAlive());
+  await Promise.all([checkOnSchedule(userscripts), checkSkillUpdates(skills, due), spaces.refreshAll()]).finally(
+    keepAlive(),
+  );
   await trash.purgeExpired(Date.now());
 }

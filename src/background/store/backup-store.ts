@@ -1,9 +1,10 @@
 import type { Backup, ImportedSkill } from '../../core/backup/model.ts';
 import { type Bytes, sha256 } from '../../core/digest.ts';
+import { personalSpace } from '../../core/skill/space.ts';
 import type { ValueEntries } from '../../core/userscript/model.ts';
 import type { Database, SkillRevisionRow } from './database.ts';
 import { present } from './rows.ts';
-import { addRevision, forgetTrust, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
+import { addRevision, forgetTrust, type NewRevision, nextSkillRow } from './skill-rows.ts';
 import { writeValues } from './value-store.ts';
 
 export type Snapshot = Pick<Backup, 'userscripts' | 'skills'> & { files: Map<string, Bytes> };
@@ -28,7 +29,8 @@ export class BackupStore {
           db.userscripts.orderBy('position').toArray(),
           db.userscriptVersions.toCollection().sortBy('createdAt'),
           db.values.toArray(),
-          db.skills.toArray(),
+          // A team's skills come back with a subscription.
+          db.skills.filter(({ space }) => space === personalSpace).toArray(),
           db.skillRevisions.toCollection().sortBy('createdAt'),
           db.revisions.toArray(),
           db.files.toArray(),

@@ -13,6 +13,7 @@ import type { UserscriptSummary, VersionOrigin } from '../../core/userscript/mod
 export interface SkillRow {
   id: string;
   space: string;
+  /** With its space in front, unless that is the personal one. */
   name: string;
   source: Source;
   enabled: boolean;
@@ -30,6 +31,7 @@ export interface SkillRow {
   hasHadHost?: boolean;
   /** Copied from that revision, so that a list reads one table. */
   listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
+  examples?: string[];
   hasEditorTools?: boolean;
   values: ConfigValues;
   secrets: ConfigValues;

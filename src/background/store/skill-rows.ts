@@ -1,10 +1,9 @@
 import type { SkillManifest, Source } from '../../core/skill/model.ts';
 import type { HashedFile } from '../../core/skill/revision.ts';
+import { qualifiedName, splitName } from '../../core/skill/space.ts';
 import type { Database, SkillRow } from './database.ts';
 import { addFiles } from './rows.ts';
 import { writeValues } from './value-store.ts';
-
-export const personalSpace = 'personal';
 
 export interface NewRevision {
   id: string;
@@ -37,12 +36,13 @@ export function nextSkillRow(
 ): SkillRow {
   const now = Date.now();
   const keepsSource = previous?.source?.id === source.id;
+  const name = qualifiedName(source, manifest.name);
   const values = Object.entries(previous?.values ?? {});
   const isSecret = ([key]: [string, unknown]): boolean => manifest.config[key]?.secret === true;
   return {
     id: previous?.id ?? crypto.randomUUID(),
-    space: personalSpace,
-    name: manifest.name,
+    space: splitName(name).space,
+    name,
     source,
     enabled: previous?.enabled ?? true,
     revisionId,
@@ -56,6 +56,7 @@ export function nextSkillRow(
       referenceNames: manifest.referenceNames,
       hasConfig: Object.keys(manifest.config).length > 0,
     },
+    examples: manifest.examples,
     hasEditorTools: manifest.scripts.some(({ tool }) => tool?.scriptEditorOnly),
     // A value can become a secret, but never the other way round.
     values: Object.fromEntries(values.filter((entry) => !isSecret(entry))),

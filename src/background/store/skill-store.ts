@@ -1,9 +1,10 @@
 import { HostError } from '../../core/errors.ts';
 import type { Source } from '../../core/skill/model.ts';
 import { theUser } from '../../core/skill/source.ts';
+import { personalSpace, qualifiedName, splitName } from '../../core/skill/space.ts';
 import type { ApprovalRow, Database, RevisionRow, SkillRevisionRow, SkillRow } from './database.ts';
 import { present } from './rows.ts';
-import { addRevision, forgetTrust, type NewRevision, nextSkillRow, personalSpace } from './skill-rows.ts';
+import { addRevision, forgetTrust, type NewRevision, nextSkillRow } from './skill-rows.ts';
 
 /** A write that would touch another source's skill does nothing, and says whose it is. */
 export type Guarded<T> = { result: T; owner?: undefined } | { owner: Source };
@@ -20,7 +21,7 @@ export class SkillStore {
   }
 
   findByName(name: string): Promise<SkillRow | undefined> {
-    return this.#db.skills.get({ space: personalSpace, name });
+    return this.#db.skills.get({ space: splitName(name).space, name });
   }
 
   async get(id: string): Promise<SkillRow> {
@@ -40,15 +41,28 @@ export class SkillStore {
     return this.#db.skillRevisions.where({ skillId }).reverse().sortBy('createdAt');
   }
 
-  /** Adds the revision and moves the skill's pointer to it, if the skill is new or belongs to one of `ownerIds`. */
-  publish(revision: NewRevision, source: Source, ownerIds: readonly string[]): Promise<Guarded<SkillRow>> {
+  listLinksTo(revisionId: string): Promise<SkillRevisionRow[]> {
+    return this.#db.skillRevisions.where({ revisionId }).toArray();
+  }
+
+  /**
+   * Adds the revision and moves the skill's pointer to it, if the skill is new or belongs to one of `ownerIds`, and
+   * is still at `expectedId`.
+   */
+  publish(
+    revision: NewRevision,
+    source: Source,
+    ownerIds: readonly string[],
+    expectedId?: string,
+  ): Promise<Guarded<SkillRow>> {
     return this.#write(async () => {
-      const previous = await this.findByName(revision.manifest.name);
-      const isSeen = source.kind !== 'userscript' && source.kind !== 'skill';
+      const previous = await this.findByName(qualifiedName(source, revision.manifest.name));
+      const isSeen = !['userscript', 'skill', 'agent', 'space'].includes(source.kind);
       // A userscript installs its skills at every page load, which must not undo the user's edit or rollback.
       const isRepeat = previous?.revisionId === revision.id || (!isSeen && previous?.deliveredId === revision.id);
       if (previous && !previous.isDraft && isRepeat) return { result: previous };
-      if (previous && !ownerIds.includes(previous.source.id)) return { owner: previous.source };
+      const hasMoved = expectedId !== undefined && previous?.revisionId !== expectedId;
+      if (previous && (hasMoved || !ownerIds.includes(previous.source.id))) return { owner: previous.source };
 
       const skill = { ...nextSkillRow(previous, revision, source), deliveredId: undefined, offeredVersion: undefined };
       if (previous && previous.source.id !== source.id) await forgetTrust(this.#db, skill.id);
@@ -66,22 +80,37 @@ export class SkillStore {
     });
   }
 
-  /** Changes nothing for callers. Without an id it makes a new skill, which they do not see. */
-  saveDraft(id: string | undefined, revision: NewRevision): Promise<SkillRow> {
+  /** A revision from before the skill's others, for those who pinned it. */
+  addEarlier(skillId: string, revision: NewRevision, source: Source): Promise<void> {
     return this.#write(async () => {
-      const previous = id === undefined ? undefined : await this.get(id);
+      const links = await this.listLinks(skillId);
+      if (links.some(({ revisionId }) => revisionId === revision.id)) return;
+      await addRevision(this.#db, revision);
+      const createdAt = present(links.at(-1), 'The skill').createdAt - 1;
+      await this.#db.skillRevisions.put({ skillId, revisionId: revision.id, state: 'published', source, createdAt });
+    });
+  }
+
+  /** Changes nothing for callers. Without an id it makes a new skill, which they do not see. */
+  saveDraft(id: string | undefined, revision: NewRevision, author = theUser): Promise<SkillRow> {
+    return this.#write(async () => {
+      const previous = id === undefined ? undefined : await this.#getWritable(id);
       await this.#assertNameIsFree(revision.manifest.name, id);
       const base =
         previous && !previous.isDraft
           ? previous
-          : { ...nextSkillRow(previous, revision, previous?.source ?? theUser), isDraft: true };
-      const skill = { ...base, draftId: base.revisionId === revision.id && !base.isDraft ? undefined : revision.id };
+          : { ...nextSkillRow(previous, revision, previous?.source ?? author), isDraft: true };
+      const draftId = base.revisionId === revision.id && !base.isDraft ? undefined : revision.id;
+      // An agent's draft must not take the place of the user's in the workbench.
+      const pending = previous?.draftId && (await this.getLink(previous.id, previous.draftId));
+      const skill =
+        pending && pending.source.kind === 'user' && author.kind !== 'user' ? previous : { ...base, draftId };
 
       await addRevision(this.#db, revision);
       const link = { skillId: skill.id, revisionId: revision.id };
       // What has been published stays so, for those who pinned it.
       if ((await this.#db.skillRevisions.get([skill.id, revision.id]))?.state !== 'published') {
-        await this.#db.skillRevisions.put({ ...link, state: 'draft', source: theUser, createdAt: Date.now() });
+        await this.#db.skillRevisions.put({ ...link, state: 'draft', source: author, createdAt: Date.now() });
       }
       await this.#db.skills.put(skill);
       return skill;
@@ -91,7 +120,7 @@ export class SkillStore {
   /** The user's choice of a draft or an earlier revision. The skill keeps its source, secrets and approvals. */
   makeCurrent(id: string, revisionId: string): Promise<void> {
     return this.#write(async () => {
-      const previous = await this.get(id);
+      const previous = await this.#getWritable(id);
       const link = await this.getLink(id, revisionId);
       const revision = await this.getRevision(revisionId);
       await this.#assertNameIsFree(revision.manifest.name, id);
@@ -99,7 +128,11 @@ export class SkillStore {
       const delivered = previous.deliveredId ?? previous.revisionId;
       const isOwn = previous.source.kind === 'user' || delivered === revisionId;
       await this.#carryApprovals(previous, revisionId);
-      await this.#db.skillRevisions.put({ ...link, state: 'published' });
+      await this.#db.skillRevisions.put({
+        ...link,
+        state: 'published',
+        source: link.state === 'draft' ? theUser : link.source,
+      });
       await this.#db.skills.put({
         ...nextSkillRow(previous, revision, previous.source),
         deliveredId: isOwn ? undefined : delivered,
@@ -158,6 +191,15 @@ export class SkillStore {
       'rw',
       [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.trash, db.values, db.valueVersions],
       work,
+    );
+  }
+
+  async #getWritable(id: string): Promise<SkillRow> {
+    const skill = await this.get(id);
+    if (skill.space === personalSpace) return skill;
+    throw new HostError(
+      'forbidden',
+      `"${skill.name}" is in a team space, which is read-only. Export it to make a copy of your own.`,
     );
   }
 

@@ -2,6 +2,7 @@ import { answerSchema, questionSchema } from '../approval.ts';
 import { backupSchema, importedSkillSchema, importedUserscriptSchema } from '../backup/model.ts';
 import { preferencesSchema } from '../preferences.ts';
 import * as z from '../zod.ts';
+import { agentPageApis } from './agent-page-apis.ts';
 import type { Contracts } from './contract.ts';
 import { skillPageApis } from './skill-page-apis.ts';
 import { userscriptPageApis } from './userscript-page-apis.ts';
@@ -16,6 +17,7 @@ export const pageApis = {
   ...userscriptPageApis,
   ...skillPageApis,
   ...workspaceApis,
+  ...agentPageApis,
 
   'trash.list': {
     summary: 'What is in the trash, the last removed first.',

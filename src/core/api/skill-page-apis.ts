@@ -27,6 +27,7 @@ const listedSkillSchema = skillSummarySchema.extend({
   id: z.string(),
   source: sourceSchema,
   revisionId: z.string(),
+  examples: z.array(z.string()).optional(),
   /** Nothing of it has been published. */
   isDraft: z.boolean(),
   draftId: z.string().optional(),
@@ -53,7 +54,7 @@ const skillUpdateSchema = byId.extend({
 const approvalSchema = z.object({
   key: z.string(),
   caller: sourceSchema,
-  kind: z.enum(['offer', 'run', 'connect', 'cookies', 'replace', 'remove']),
+  kind: z.enum(['offer', 'run', 'connect', 'cookies', 'replace', 'remove', 'publish']),
   skillName: z.string().optional(),
   host: z.string().optional(),
   grants: z.array(z.string()),

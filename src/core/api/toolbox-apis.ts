@@ -19,6 +19,21 @@ export const toolboxApis = {
     input: z.object({ archive: z.instanceof(Blob), within: z.string().optional() }),
     output: z.array(foundPackageSchema),
   },
+  openTarball: {
+    summary: 'Unpack the skill in a .tar.gz.',
+    input: z.instanceof(Blob),
+    output: z.array(foundPackageSchema),
+  },
+  composeSkillMd: {
+    summary: 'Write a skill’s entry file, or change one.',
+    input: z.object({
+      previous: textFile.optional(),
+      name: z.string(),
+      description: z.string(),
+      instructions: z.string(),
+    }),
+    output: z.string(),
+  },
   checkLibrary: {
     summary: 'Check that a download is JavaScript.',
     input: textFile,

@@ -8,13 +8,14 @@ export interface Searchable {
   name: string;
   description: string;
   toolNames: string[];
+  examples?: string[];
 }
 
-/** Ranks skills by BM25 over their names, descriptions and script names. */
+/** Ranks skills by BM25 over their names, descriptions, script names and example requests. */
 export class SkillIndex {
   readonly #indexed = new Map<string, Searchable>();
   readonly #index = new MiniSearch<Searchable>({
-    fields: ['name', 'description', 'toolNames'],
+    fields: ['name', 'description', 'toolNames', 'examples'],
     tokenize: indexTerms,
     processTerm: (term) => term,
     searchOptions: { tokenize: queryTerms, boost: { name: 2 } },
@@ -38,14 +39,17 @@ export class SkillIndex {
   }
 
   /** Ids, the best first: the skills that have every word, or if there are none, those that come close. */
-  search(query: string): string[] {
+  search(query: string, isWanted = (_id: string): boolean => true): string[] {
     const find = (options: SearchOptions): string[] =>
-      this.#index.search(query, { prefix: true, ...options }).map(({ id }) => id);
+      this.#index
+        .search(query, { prefix: true, ...options })
+        .map(({ id }) => id)
+        .filter(isWanted);
     const strict = find({ combineWith: 'AND' });
     const ids = strict.length > 0 ? strict : find({ fuzzy: (term) => (/^\p{L}{5,}$/u.test(term) ? 1 : false) });
 
     const typed = query.trim().toLowerCase();
-    const named = [...this.#indexed.values()].filter(({ name }) => name.toLowerCase() === typed);
+    const named = [...this.#indexed.values()].filter(({ id, name }) => name.toLowerCase() === typed && isWanted(id));
     return [...new Set([...named.map(({ id }) => id), ...ids])];
   }
 }

@@ -19,7 +19,7 @@ export function readFrontMatter(file: string, text: string, neededKeys: readonly
 
   // A key that we do not use must not sink the skill.
   let parsed = parseYaml(file, repaired);
-  for (const keep of [[...essentialKeys, 'metadata'], essentialKeys]) {
+  for (const keep of [[...essentialKeys, 'examples', 'metadata'], essentialKeys]) {
     if (parsed instanceof HostError) parsed = parseYaml(file, blankOtherEntries(repaired, [...keep, ...neededKeys]));
   }
   if (parsed instanceof HostError) throw parsed;

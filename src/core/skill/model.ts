@@ -59,6 +59,8 @@ export const skillManifestSchema = z.object({
   name: z.string(),
   description: z.string(),
   version: z.string().optional(),
+  /** Requests that it answers, by which a search finds it. */
+  examples: z.array(z.string()).optional(),
   prompt: z.string(),
   config: configSchema,
   scripts: z.array(skillScriptSchema),
@@ -82,7 +84,7 @@ export const skillRecordSchema = skillSummarySchema.extend({ prompt: z.string(),
 
 /** Where a skill came from, or who calls one. The name is kept so that it can be shown after a userscript is gone. */
 export const sourceSchema = z.object({
-  kind: z.enum(['userscript', 'url', 'file', 'shipped', 'skill', 'site', 'user']),
+  kind: z.enum(['userscript', 'url', 'file', 'shipped', 'skill', 'site', 'user', 'agent', 'space']),
   id: z.string(),
   name: z.string(),
 });

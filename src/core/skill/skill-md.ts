@@ -46,11 +46,14 @@ export function parseSkillMd(
     );
   }
 
-  const nestedVersion = isMap(data.metadata) && typeof data.metadata.version === 'string' ? data.metadata.version : '';
+  const metadata = isMap(data.metadata) ? data.metadata : {};
+  const nestedVersion = typeof metadata.version === 'string' ? metadata.version : '';
+  const examples = [data.examples ?? metadata.examples].flat().filter((example) => typeof example === 'string');
   return {
     name,
     description,
     version: readText('version') || nestedVersion.trim() || undefined,
+    ...(examples.length > 0 && { examples }),
     prompt: body,
     config: readConfigFields(frontMatter, warnings),
   };

@@ -1,15 +1,19 @@
 import { createDispatch } from '../../core/api/contract.ts';
 import { toolboxApis } from '../../core/api/toolbox-apis.ts';
 import { serveMessagePort } from '../../core/rpc/server.ts';
-import { openArchive } from '../../core/skill/find-packages.ts';
+import { composeSkillMd } from '../../core/skill/compose-skill-md.ts';
+import { findPackages, openArchive } from '../../core/skill/find-packages.ts';
 import { readListedPaths } from '../../core/skill/listed-files.ts';
 import { parsePackage } from '../../core/skill/parse-package.ts';
 import { assertSyntax } from '../../core/syntax.ts';
+import { listTarball } from './tar.ts';
 
 const dispatch = createDispatch<typeof toolboxApis, void>(toolboxApis, {
   parsePackage,
   readListedPaths: ({ path, text }) => readListedPaths(path, text),
   openArchive: ({ archive, within }) => openArchive(archive, within),
+  openTarball: async (archive) => findPackages(await listTarball(archive)),
+  composeSkillMd,
   checkLibrary: ({ path, text }) => assertSyntax(path, text, 'library'),
   checkBody: ({ path, text }) => assertSyntax(path, text, 'body'),
 });

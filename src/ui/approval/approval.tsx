@@ -7,6 +7,7 @@ import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
+import { RevisionChanges } from '../skill/revision-changes.tsx';
 import { QuestionText } from './question-text.tsx';
 import { ToolRequest } from './tool-request.tsx';
 import './approval.css';
@@ -46,6 +47,7 @@ function Prompt({ question }: { question: Question }): ReactNode {
   return (
     <>
       <QuestionText question={question} />
+      {question.kind === 'publish' && <RevisionChanges id={question.revisionId} baseId={question.baseId} />}
       {isTool && (
         <ToolRequest
           question={question}

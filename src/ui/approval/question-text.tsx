@@ -10,6 +10,7 @@ import { TextList } from '../shared/text-list.tsx';
 const wording: Record<Question['kind'], [title: MessageKey, consequence: MessageKey]> = {
   replace: ['promptReplace', 'promptReplaceText'],
   remove: ['promptRemove', 'promptRemoveText'],
+  publish: ['promptPublish', 'promptPublishText'],
   download: ['promptDownload', 'promptDownloadText'],
   connect: ['promptConnect', 'promptConnectText'],
   request: ['promptRequest', 'promptRequestText'],
@@ -29,7 +30,7 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
       [t('kindTool'), excerpt(question.tool.displayName, 120)],
       [t('promptParams'), excerpt(question.tool.params, 300)],
     );
-  if ('owner' in question) facts.push([t('promptOwner'), describeSource(question.owner)]);
+  if ('owner' in question && question.owner) facts.push([t('promptOwner'), describeSource(question.owner)]);
   if ('host' in question) facts.push([t('promptHost'), question.host]);
 
   return (
@@ -45,6 +46,9 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
       </dl>
       <div>
         <p>{t(question.kind === 'request' && question.hasCookies ? 'promptRequestAsYouText' : consequence)}</p>
+        {question.kind === 'publish' && question.owner && (
+          <p className="notice warning">{t('promptPublishTakeover')}</p>
+        )}
         {question.kind === 'run' && (
           <TextList
             items={[

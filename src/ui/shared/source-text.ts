@@ -10,6 +10,8 @@ const kinds = {
   shipped: t('kindShipped'),
   skill: t('kindSkill'),
   user: t('kindUser'),
+  agent: t('kindAgent'),
+  space: t('kindSpace'),
 };
 
 export const kindOf = ({ kind }: Source): string => kinds[kind];

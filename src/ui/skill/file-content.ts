@@ -1,4 +1,5 @@
 import type { FileEntry } from '../../core/skill/model.ts';
+import { asExactText } from '../../core/utf8.ts';
 import { call } from '../shared/background.ts';
 
 /** Text where it can be shown and stored again byte for byte. */
@@ -11,13 +12,7 @@ export type ReadEntry = (file: FileEntry) => Promise<Blob>;
 const maxTextBytes = 5 * 1024 * 1024;
 
 export async function toContent(blob: Blob): Promise<Content> {
-  if (blob.size > maxTextBytes) return blob;
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await blob.arrayBuffer());
-    return text.includes('\0') ? blob : text;
-  } catch {
-    return blob;
-  }
+  return blob.size > maxTextBytes ? blob : (asExactText(await blob.bytes()) ?? blob);
 }
 
 export const readStored: ReadEntry = async ({ digest }) => (await call('files.read', { digests: [digest] }))[0] as Blob;

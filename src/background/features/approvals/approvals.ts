@@ -4,7 +4,7 @@ import { isValueGrant } from '../../../core/grants.ts';
 import type { SkillScript, Source } from '../../../core/skill/model.ts';
 import { announce } from '../../platform/announce.ts';
 import type { ApprovalStore } from '../../store/approval-store.ts';
-import type { ApprovalRow } from '../../store/database.ts';
+import type { ApprovalRow, SkillRow } from '../../store/database.ts';
 import type { Caller } from '../caller.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 import { capability, type Subject, toKey } from './keys.ts';
@@ -33,19 +33,37 @@ export class Approvals {
 
   /** One prompt covers the script's grants, the skill's secrets and the hosts of its `@connect`. */
   async requireRun(caller: Caller, loaded: LoadedSkill, script: SkillScript): Promise<void> {
-    const { skill } = loaded;
-    const { connects: hosts = [] } = script;
-    const usesSecrets = Object.keys(skill.secrets).length > 0;
-    const grants = script.grants.length > 0 && hosts.length === 0 && keepsOnlyItsOwnData(loaded) ? [] : script.grants;
-    const own = usesSecrets ? [...grants, capability.secrets] : grants;
-    if (own.length + hosts.length === 0) return;
+    const { needs, ...facts } = needsOfRun(loaded, script);
+    if (needs.length === 0) return;
+    const { name } = loaded.skill;
+    await this.#require(
+      caller,
+      needs,
+      { ...partiesOf(caller), kind: 'run', skill: name, ...facts },
+      `run the skill "${name}"`,
+    );
+  }
 
-    const hasCookies = grants.includes('GM_xmlhttpRequest');
-    const reach = [capability.subdomains, ...(hasCookies ? [capability.cookies] : [])];
-    const needs = hosts.map((host): Need => ({ subject: ['connect', host, skill.id], capabilities: reach, loaded }));
-    if (own.length > 0) needs.push({ subject: ['run', skill.id], capabilities: own, loaded });
-    const question = { kind: 'run', skill: skill.name, grants, usesSecrets, hosts, hasCookies } as const;
-    await this.#require(caller, needs, { ...partiesOf(caller), ...question }, `run the skill "${skill.name}"`);
+  async wouldAskToRun(source: Source, loaded: LoadedSkill, script: SkillScript): Promise<boolean> {
+    const { needs } = needsOfRun(loaded, script);
+    return (await Promise.all(needs.map((need) => this.#findLack(source, need)))).some(Boolean);
+  }
+
+  requirePublish(
+    caller: Caller,
+    { name, source, isDraft, revisionId: currentId }: SkillRow,
+    revisionId: string,
+  ): Promise<void> {
+    const question: Question = {
+      ...partiesOf(caller),
+      kind: 'publish',
+      skill: name,
+      revisionId,
+      baseId: isDraft ? undefined : currentId,
+      owner: source.id === caller.source.id ? undefined : source,
+    };
+    const need: Need = { subject: ['publish', name, source.id], capabilities: [] };
+    return this.#require(caller, [need], question, `publish the skill "${name}", so the revision stays a draft`);
   }
 
   requireTakeover(caller: Caller, kind: 'replace' | 'remove', skill: string, owner: Source): Promise<void> {
@@ -142,6 +160,23 @@ export class Approvals {
     const all = [...new Set([...(held ?? []), ...capabilities])];
     return { key, callerId, skillId: loaded?.skill.id, revisionId: loaded?.revision.id, capabilities: all };
   }
+}
+
+function needsOfRun(
+  loaded: LoadedSkill,
+  script: SkillScript,
+): { needs: Need[]; grants: string[]; usesSecrets: boolean; hosts: string[]; hasCookies: boolean } {
+  const { skill } = loaded;
+  const { connects: hosts = [] } = script;
+  const usesSecrets = Object.keys(skill.secrets).length > 0;
+  const grants = script.grants.length > 0 && hosts.length === 0 && keepsOnlyItsOwnData(loaded) ? [] : script.grants;
+  const own = usesSecrets ? [...grants, capability.secrets] : grants;
+
+  const hasCookies = grants.includes('GM_xmlhttpRequest');
+  const reach = [capability.subdomains, ...(hasCookies ? [capability.cookies] : [])];
+  const needs = hosts.map((host): Need => ({ subject: ['connect', host, skill.id], capabilities: reach, loaded }));
+  if (own.length > 0) needs.push({ subject: ['run', skill.id], capabilities: own, loaded });
+  return { needs, grants, usesSecrets, hosts, hasCookies };
 }
 
 function partiesOf({ source, run }: Caller): { caller: Source; through?: string } {

@@ -5,7 +5,7 @@
 export type Subject =
   | [kind: 'run' | 'offer', skillId: string]
   | [kind: 'connect' | 'cookies', host: string, ...actingSkillId: string[]]
-  | [kind: 'replace' | 'remove', skillName: string, ownerId: string, ...actingSkillId: string[]];
+  | [kind: 'replace' | 'remove' | 'publish', skillName: string, ownerId: string, ...actingSkillId: string[]];
 
 /** What an approval can hold beside grants, which never have a space in them. */
 export const capability = { secrets: 'secret config', cookies: 'with cookies', subdomains: 'with subdomains' } as const;

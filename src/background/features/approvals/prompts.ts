@@ -5,6 +5,11 @@ import { announce } from '../../platform/announce.ts';
 
 const silenceMs = 5 * 60 * 1000;
 
+const windowSizes: Partial<Record<Question['kind'], { width: number; height: number }>> = {
+  tool: { width: 520, height: 680 },
+  publish: { width: 760, height: 720 },
+};
+
 interface Prompt {
   id: string;
   question: Question;
@@ -82,7 +87,11 @@ async function show({ id, answer, question }: Prompt): Promise<void> {
   try {
     const url = browser.runtime.getURL(`${pages.approval}?id=${id}`);
     windowId = (
-      await browser.windows.create({ url, type: 'popup', width: 520, height: question.kind === 'tool' ? 680 : 500 })
+      await browser.windows.create({
+        url,
+        type: 'popup',
+        ...(windowSizes[question.kind] ?? { width: 520, height: 500 }),
+      })
     )?.id;
     if (windowId === undefined || closed.has(windowId)) return;
     await answer.promise;

@@ -13,6 +13,8 @@ export async function importSkill(
   { revisions: given, ...skill }: ImportedSkill,
 ): Promise<void> {
   assertJson(skill.stored);
+  if (skill.source.kind === 'space')
+    throw new HostError('invalid_file', 'A backup cannot bring the skills of a team space.');
   const revisions: ImportedRevision[] = [];
   for (const { files: contents, ...link } of given) {
     const files = await Promise.all((await readPackageFiles(contents)).map(({ path, bytes }) => hashFile(path, bytes)));

@@ -53,7 +53,7 @@ export async function tryRevision(
   return runScript(deps, caller, { loaded, script, params: request.params, inEditor, onLog: caller.log });
 }
 
-async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promise<LoadedSkill> {
+export async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promise<LoadedSkill> {
   const loaded = await loadVisible(deps, caller, name);
   if (!loaded) throw skillNotFound(name);
   if (!loaded.skill.enabled) throw skillDisabled(loaded.skill.name);
@@ -61,7 +61,11 @@ async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promi
 }
 
 /** What an earlier owner of the skill published must not run with the secrets of this one. */
-async function loadPinned({ store, catalogue }: SkillDeps, current: LoadedSkill, pin: string): Promise<LoadedSkill> {
+export async function loadPinned(
+  { store, catalogue }: SkillDeps,
+  current: LoadedSkill,
+  pin: string,
+): Promise<LoadedSkill> {
   const { skill } = current;
   const isMeant = (id: string): boolean => pin.length >= shortestPin && id.startsWith(pin);
   if (isMeant(skill.revisionId)) return current;
@@ -73,7 +77,7 @@ async function loadPinned({ store, catalogue }: SkillDeps, current: LoadedSkill,
   throw new HostError('revision_blocked', `That revision of "${skill.name}" is ${reason}, and so cannot be used.`);
 }
 
-function findScript({ skill, revision, scripts }: LoadedSkill, name: string): SkillScript {
+export function findScript({ skill, revision, scripts }: LoadedSkill, name: string): SkillScript {
   const script = scripts.get(normalizeName(name));
   if (script) return script;
   const known = excerpt(revision.manifest.scripts.map((other) => other.name).join(', '), 500) || 'none';

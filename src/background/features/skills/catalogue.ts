@@ -60,12 +60,13 @@ export function toRecord(skill: SkillRow, { prompt, config }: SkillManifest): Sk
 }
 
 export function toListed(skill: SkillRow): ListedSkill {
-  const { id, source, revisionId, isDraft = false, draftId, deliveredId, offeredVersion } = skill;
+  const { id, source, revisionId, examples, isDraft = false, draftId, deliveredId, offeredVersion } = skill;
   return {
     ...toSummary(skill),
     id,
     source,
     revisionId,
+    examples,
     isDraft,
     draftId,
     isEdited: deliveredId !== undefined,

@@ -6,13 +6,15 @@ import { type Download, downloadsFor } from '../../../core/skill/address.ts';
 import type { FoundPackage } from '../../../core/skill/model.ts';
 import { assertPackageSize, entryPathFor } from '../../../core/skill/package-files.ts';
 import { decodeUtf8 } from '../../../core/utf8.ts';
-import { byteLimit, type Downloaded, download } from '../../platform/http/download.ts';
+import { byteLimit, type Downloaded, download, type Download as HttpDownload } from '../../platform/http/download.ts';
 import type { SkillDeps } from './deps.ts';
 
 const parallelDownloads = 6;
 
-/** The skills at an address, read as the user, who chose it: private ones need the cookies. */
-export async function downloadPackages(deps: SkillDeps, typed: string, signal?: AbortSignal): Promise<FoundPackage[]> {
+type Access = Pick<HttpDownload, 'admit' | 'signal'>;
+
+/** The skills at an address. Without `admit` the user has chosen it, and it is read with the cookies that private ones need. */
+export async function downloadPackages(deps: SkillDeps, typed: string, access: Access = {}): Promise<FoundPackage[]> {
   const address = URL.parse(typed.trim());
   if (!address || !/^https?:$/.test(address.protocol)) {
     throw new HostError('validation', `"${excerpt(typed)}" is not an address that starts with https:// or http://.`);
@@ -21,7 +23,7 @@ export async function downloadPackages(deps: SkillDeps, typed: string, signal?: 
   let firstFailure: unknown;
   for (const candidate of downloadsFor(address)) {
     try {
-      return await downloadOne(deps, candidate, signal);
+      return await downloadOne(deps, candidate, access);
     } catch (error) {
       if (!(error instanceof HostError) || error.code !== 'download_failed') throw error;
       firstFailure ??= error;
@@ -33,10 +35,11 @@ export async function downloadPackages(deps: SkillDeps, typed: string, signal?: 
 async function downloadOne(
   { toolbox }: SkillDeps,
   { url, within }: Download,
-  outer?: AbortSignal,
+  { admit, signal: outer }: Access,
 ): Promise<FoundPackage[]> {
+  const reach = { admit, sendsCookies: !admit };
   const countBytes = byteLimit(limits.skillDownloadBytes, 'A download of skills');
-  const entry = await download({ url, subject: url, sendsCookies: true, signal: outer, countBytes });
+  const entry = await download({ url, subject: url, ...reach, signal: outer, countBytes });
   if (startOf(entry).startsWith('PK')) return toolbox('openArchive', { archive: new Blob([entry.bytes]), within });
   assertNoWebPage(entry);
 
@@ -52,7 +55,7 @@ async function downloadOne(
   const others = await pLimit(parallelDownloads)
     .map(listed, async (listedPath) => {
       const { href } = new URL(listedPath.split('/').map(encodeURIComponent).join('/'), entry.url);
-      const file = await download({ url: href, subject: href, sendsCookies: true, signal, countBytes: countListed });
+      const file = await download({ url: href, subject: href, ...reach, signal, countBytes: countListed });
       if (!/\.html?$/i.test(listedPath)) assertNoWebPage(file);
       return { path: listedPath, content: new Blob([file.bytes]) };
     })

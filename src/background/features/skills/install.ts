@@ -105,7 +105,7 @@ async function parse({ toolbox }: SkillDeps, raw: RawFile[], isStrict: boolean):
   return { ...parsed, files: await Promise.all(raw.map(({ path, bytes }) => hashFile(path, bytes))) };
 }
 
-async function toRevision(
+export async function toRevision(
   deps: SkillDeps,
   caller: Caller,
   { files: own, manifest }: ReadPackage,

@@ -18,6 +18,8 @@ export function skillDisabled(name: string): HostError {
 export async function removeAsCaller(deps: SkillDeps, caller: Caller, name: string): Promise<boolean> {
   const { skill } = (await loadVisible(deps, caller, name)) ?? {};
   if (!skill) return false;
+  if (skill.source.kind === 'space')
+    throw new HostError('forbidden', `"${skill.name}" is in a team space, which is read-only.`);
   const removed = await withTakeover(deps, caller, 'remove', skill.name, (ownerIds) =>
     remove(deps, [skill.id], ownerIds),
   );

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../core/digest.ts';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes } from '../../../core/limits.ts';
-import { type Admit, fetchHops, fromResponse, type HttpResponse, headerOf } from './fetch-hops.ts';
+import { type Admit, fetchHops, fromResponse, type Header, type HttpResponse, headerOf } from './fetch-hops.ts';
 
 const silenceMs = 30_000;
 
@@ -12,6 +12,8 @@ export interface Download {
   sendsCookies?: boolean;
   /** Asked before each hop. The clock stands still meanwhile, as it may be a prompt. */
   admit?: Admit;
+  /** Needs `admit`. It does not follow a redirect to another origin. */
+  credential?: Header;
   signal?: AbortSignal;
   /** Hears of each piece and may throw, so that an endless file is refused early. */
   countBytes(bytes: number): void;
@@ -40,6 +42,7 @@ export async function download({
   subject,
   sendsCookies = false,
   admit,
+  credential,
   signal: outer,
   countBytes,
 }: Download): Promise<Downloaded> {
@@ -60,10 +63,22 @@ export async function download({
       });
       return fromResponse(new URL(response.url), response);
     }
-    return fetchHops({ url: address, method: 'GET', headers: [], sendsCookies, redirect: 'follow', signal }, (hop) => {
-      clearTimeout(timer);
-      return admit(hop).finally(restartClock);
-    });
+    const headers = credential ? [credential] : [];
+    return fetchHops(
+      {
+        url: address,
+        method: 'GET',
+        headers,
+        credentialName: credential?.[0],
+        sendsCookies,
+        redirect: 'follow',
+        signal,
+      },
+      (hop) => {
+        clearTimeout(timer);
+        return admit(hop).finally(restartClock);
+      },
+    );
   }
 
   try {

@@ -8,6 +8,8 @@ export interface HttpRequest {
   url: URL;
   method: string;
   headers: Header[];
+  /** A header that, like Authorization, is not sent on to another origin. */
+  credentialName?: string;
   body?: Blob;
   sendsCookies: boolean;
   extraCookie?: string;
@@ -55,7 +57,7 @@ function followRedirect(request: HttpRequest, status: number, url: URL): HttpReq
   const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
   const isDropped = ([name]: Header): boolean =>
     (becomesGet && /^content-/i.test(name)) ||
-    (url.origin !== request.url.origin && /^(authorization|host)$/i.test(name));
+    (url.origin !== request.url.origin && (/^(authorization|host)$/i.test(name) || name === request.credentialName));
   return {
     ...request,
     url,

@@ -16,6 +16,7 @@ const wording: Record<ListedApproval['kind'], MessageKey> = {
   cookies: 'mayUseCookies',
   replace: 'mayReplace',
   remove: 'mayRemove',
+  publish: 'mayPublish',
 };
 
 /** What the user has allowed for good, in all or for one skill. */

@@ -1,15 +1,11 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { call } from '../../shared/background.ts';
-import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
+import { ErrorNotice } from '../../shared/feedback.tsx';
 import { formatTime, shortId } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
 import { describeSource } from '../../shared/source-text.ts';
-import { TitledList } from '../../shared/text-list.tsx';
 import { useAction } from '../../shared/use-action.ts';
-import { useQuery } from '../../shared/use-query.ts';
-import { readStored } from '../../skill/file-content.ts';
-import { FileChanges } from '../../skill/file-lists.tsx';
-import { describePowers } from '../../skill/powers.ts';
+import { RevisionChanges } from '../../skill/revision-changes.tsx';
 import type { Skill } from './use-skill.ts';
 
 const states = { draft: t('stateDraft'), published: t('statePublished'), archived: t('stateArchived') };
@@ -56,7 +52,7 @@ export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
         <div className="actions">
           <button
             type="button"
-            disabled={isBusy || (isCurrent && !skill.isDraft)}
+            disabled={isBusy || (isCurrent && !skill.isDraft) || skill.source.kind === 'space'}
             onClick={() => act('revisions.publish')}
           >
             {t(state === 'published' ? 'rollBack' : 'publish')}
@@ -70,33 +66,7 @@ export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
           </button>
         </div>
       </div>
-      <Changes key={revisionId + currentId} id={revisionId} baseId={isCurrent ? earlierId : currentId} />
+      <RevisionChanges key={revisionId + currentId} id={revisionId} baseId={isCurrent ? earlierId : currentId} />
     </>
-  );
-}
-
-function Changes({ id, baseId }: { id: string; baseId: string | undefined }): ReactNode {
-  const query = useQuery(
-    useCallback(
-      () => Promise.all([call('revisions.get', { id }), baseId ? call('revisions.get', { id: baseId }) : undefined]),
-      [id, baseId],
-    ),
-  );
-  return (
-    <WhenReady query={query}>
-      {([{ files, manifest }, base]) => {
-        const gains = base ? describePowers(manifest, base.manifest) : [];
-        return (
-          <>
-            {gains.length > 0 && (
-              <section className="notice warning">
-                <TitledList title={t('updateGains')} items={gains} />
-              </section>
-            )}
-            <FileChanges files={files} before={base?.files ?? []} read={readStored} />
-          </>
-        );
-      }}
-    </WhenReady>
   );
 }

@@ -44,6 +44,7 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
   const skill = skillQuery.state === 'ready' ? skillQuery.data : skillQuery.last;
   if (!skill) return <WhenReady query={skillQuery}>{() => null}</WhenReady>;
   const { name } = skill;
+  const isReadOnly = skill.source.kind === 'space';
   const exportZip = (revisionId: string): unknown =>
     perform(async () => (await import('./export-skills.ts')).exportSkills([{ name, revisionId }]));
 
@@ -79,7 +80,12 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
         </div>
       </div>
       <SkillStatus skill={skill} />
-      <Tabs label={name} base={skillHref(id)} tabs={tabs} current={tab} />
+      <Tabs
+        label={name}
+        base={skillHref(id)}
+        tabs={isReadOnly ? tabs.filter((other) => other.name !== 'edit') : tabs}
+        current={tab}
+      />
       <ErrorNotice message={skillQuery.state === 'failed' ? skillQuery.message : undefined} />
 
       {tab === 'overview' && <Overview skill={skill} />}

@@ -1,18 +1,21 @@
 import { type ReactNode, useCallback } from 'react';
 import { excerpt } from '../../../core/lines.ts';
+import { separateFiles } from '../../../core/result-files.ts';
 import { toJsonText } from '../../../core/result-json.ts';
+import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { formatSize } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
 import { saveFile } from '../../shared/save-file.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { BinaryFile } from '../../skill/file-view.tsx';
-import { separateFiles } from './result-files.ts';
 
 const maxShownLength = 50_000;
 
 async function present(value: unknown): Promise<{ text: string; files: File[] }> {
-  const { rest, files } = await separateFiles(value);
+  const { rest, files } = await separateFiles(value, {
+    readAttachment: async (id) => (await call('opfs.readAttachment', { id })).data,
+  });
   const describe = (blob: Blob): string => `[${blob.type || 'Blob'}, ${formatSize(blob.size)}]`;
   return {
     files,

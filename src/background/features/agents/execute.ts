@@ -1,0 +1,67 @@
+import type { AgentInput, AgentOutput } from '../../../core/api/agent-apis.ts';
+import { HostError } from '../../../core/errors.ts';
+import { separateFiles } from '../../../core/result-files.ts';
+import { toJsonText } from '../../../core/result-json.ts';
+import type { SkillScript } from '../../../core/skill/model.ts';
+import { toDataUrl } from '../../platform/data-url.ts';
+import { findScript, loadEnabled, loadPinned } from '../skills/call.ts';
+import type { LoadedSkill } from '../skills/catalogue.ts';
+import { runScript } from '../skills/run-script.ts';
+import { findFile } from './recall.ts';
+import { type AgentCall, resolve } from './resolve.ts';
+
+type Execution = AgentOutput<'execute_cloud_skill'>;
+
+const mostWarnings = 20;
+/** What models can look at. */
+const imageType = /^image\/(png|jpeg|gif|webp)$/;
+
+export async function execute(
+  call: AgentCall,
+  input: AgentInput<'execute_cloud_skill'>,
+  readAttachment: (id: string) => Promise<Blob>,
+): Promise<Execution> {
+  const { deps, caller } = call;
+  const { skill, slug, revisionId, warnings } = await resolve(call, input);
+  const loaded = await loadPinned(deps, await loadEnabled(deps, caller, skill.name), revisionId);
+  const script = findRunnable(loaded, input.script_path.trim());
+
+  const result = await runScript(deps, caller, {
+    loaded,
+    script: { ...script, timeoutSeconds: Math.min(script.timeoutSeconds, input.timeout_seconds ?? Infinity) },
+    params: input.input_args,
+    onLog({ level, text }): void {
+      if (level === 'progress') caller.progress(text);
+      else if (level === 'warn' && warnings.length < mostWarnings) warnings.push(text);
+    },
+    confirm: () => loadEnabled(deps, caller, skill.name),
+  });
+
+  // Naming an upload must not show it to a script's caller, if the script could not have read it.
+  const mayRead = script.grants.includes('CAT.agent.opfs');
+  const shown = await separateImages(result, mayRead ? readAttachment : undefined);
+  const { success, message } = Object(result) as { success?: boolean; message?: string };
+  const failure = script.tool && !success ? message || 'The tool did not succeed.' : undefined;
+  return { kind: 'execution', skill_id: skill.id, slug, revision_id: revisionId, ...shown, failure, warnings };
+}
+
+function findRunnable(loaded: LoadedSkill, wanted: string): SkillScript {
+  if (!wanted)
+    throw new HostError('validation', 'Give script_path: the path or name of a script in the skill’s manifest.');
+  const path = findFile(loaded, wanted)?.path;
+  if (path === undefined || loaded.scripts.has(path)) return findScript(loaded, path ?? wanted);
+  const cause = /\.[cm]?js$/i.test(path) ? 'is no SkillScript or Assistant Tool' : 'is not JavaScript';
+  throw new HostError('unsupported', `${path} ${cause}, so it can only be read, as a resource of recall_cloud_skill.`);
+}
+
+/** Other binary data stays in the result, as `data:` addresses. */
+async function separateImages(
+  result: unknown,
+  readAttachment?: (id: string) => Promise<Blob>,
+): Promise<Pick<Execution, 'result' | 'images'>> {
+  const { rest, files } = await separateFiles(result, { readAttachment, isWanted: (type) => imageType.test(type) });
+  const images = files.map(async (file) => ({ data: (await file.bytes()).toBase64(), mimeType: file.type }));
+  const describe = (blob: Blob): string | Promise<string> =>
+    imageType.test(blob.type) ? `[${blob.type}]` : toDataUrl(blob);
+  return { result: JSON.parse(await toJsonText(rest, describe)), images: await Promise.all(images) };
+}

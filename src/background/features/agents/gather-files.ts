@@ -1,0 +1,60 @@
+import { readComponents } from '../../../core/agent/components.ts';
+import type { AgentInput } from '../../../core/api/agent-apis.ts';
+import { HostError } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
+import type { FileEntry, PackageFile } from '../../../core/skill/model.ts';
+import { entryPaths } from '../../../core/skill/package-files.ts';
+import { withoutLibraries } from '../../../core/skill/revision.ts';
+import { downloadPackages } from '../skills/download.ts';
+import type { AgentCall } from './resolve.ts';
+
+type Input = AgentInput<'save_cloud_skill'>;
+
+/** The files of the revision that an agent saves: those of its `url`, or else of `base`, with its changes. */
+export async function gatherFiles(call: AgentCall, input: Input, base: readonly FileEntry[]): Promise<PackageFile[]> {
+  const { deps } = call;
+  const { name, description, instructions, url } = input;
+  const components = readComponents(input.components_json);
+  const start = url
+    ? await importFiles(call, url)
+    : await Promise.all(
+        withoutLibraries(base).map(async ({ path, digest }) => ({
+          path,
+          content: new Blob([await deps.readFile(digest)]),
+        })),
+      );
+
+  const files = new Map(start.map(({ path, content }) => [path, content]));
+  for (const [path, bytes] of components) {
+    if (bytes) files.set(path, new Blob([bytes]));
+    else files.delete(path);
+  }
+
+  const path = entryPaths.slice(0, 2).find((entry) => files.has(entry));
+  if (!path && !url && base.length === 0 && !(name.trim() && instructions.trim())) {
+    throw new HostError('validation', 'A new skill needs a name and instructions, or a url to import.');
+  }
+  if (name || description || instructions) {
+    const previous = path && { path, text: await (files.get(path) as Blob).text() };
+    const text = await deps.toolbox('composeSkillMd', { previous, name, description, instructions });
+    files.set(path ?? entryPaths[0], new Blob([text]));
+  }
+  return Array.from(files, ([path, content]) => ({ path, content }));
+}
+
+async function importFiles({ deps, caller }: AgentCall, url: string): Promise<PackageFile[]> {
+  const approved = new Map<string, Promise<void>>();
+  function admit({ hostname: host }: URL): Promise<void> {
+    const approval = approved.get(host) ?? deps.approvals.requireHost(caller, { kind: 'download', skill: url, host });
+    approved.set(host, approval);
+    return approval;
+  }
+
+  const [found, ...others] = await downloadPackages(deps, url, { admit, signal: caller.signal });
+  if (!found || others.length > 0) {
+    const folders = excerpt([found, ...others].map((one) => one?.folder).join(', '), 500);
+    throw new HostError('validation', `That address has several skills (${folders}). Give the address of one.`);
+  }
+  if (found.problem) throw new HostError('invalid_file', found.problem);
+  return found.files;
+}

@@ -1,0 +1,73 @@
+import { sha256 } from '../../../core/digest.ts';
+import { HostError } from '../../../core/errors.ts';
+import { limits } from '../../../core/limits.ts';
+import type { PackageFile } from '../../../core/skill/model.ts';
+import { spaceSource } from '../../../core/skill/space.ts';
+import {
+  type Artifact,
+  type DiscoveryIndex,
+  type IndexEntry,
+  readDiscoveryIndex,
+} from '../../../core/space/discovery-index.ts';
+import { byteLimit, type Downloaded, download } from '../../platform/http/download.ts';
+import type { NewRevision } from '../../store/skill-rows.ts';
+import type { SpaceRow } from '../../store/space-store.ts';
+import type { Caller } from '../caller.ts';
+import type { SkillDeps } from '../skills/deps.ts';
+import { readPackage, toRevision } from '../skills/install.ts';
+
+type Space = Pick<SpaceRow, 'name' | 'url' | 'header'>;
+
+export async function fetchIndex(space: Space): Promise<DiscoveryIndex & { url: string }> {
+  const { url, bytes } = await get(space, space.url, limits.spaceIndexBytes);
+  return { ...readDiscoveryIndex(space.url, bytes), url };
+}
+
+/** `base` is where the index was found. Nothing is read before its digest is known to be right. */
+export async function fetchRevision(
+  deps: SkillDeps,
+  space: Space,
+  base: string,
+  type: IndexEntry['type'],
+  artifact: Artifact,
+): Promise<NewRevision> {
+  const { href } = new URL(artifact.url, base);
+  const { bytes } = await get(space, href, limits.skillBytes);
+  if (`sha256:${await sha256(bytes)}` !== artifact.digest) {
+    throw new HostError(
+      'download_failed',
+      `${href} does not have the digest that the index gives, so it was not used.`,
+    );
+  }
+  const content = new Blob([bytes]);
+  const files = type === 'archive' ? await unpack(deps, content) : [{ path: 'SKILL.md', content }];
+
+  const caller: Caller = {
+    source: spaceSource(space.name),
+    mayConnect: (host) => host === new URL(space.url).hostname,
+    signal: new AbortController().signal,
+    log(): void {},
+    progress(): void {},
+  };
+  return toRevision(deps, caller, await readPackage(deps, files));
+}
+
+async function unpack({ toolbox }: SkillDeps, archive: Blob): Promise<PackageFile[]> {
+  const isZip = (await archive.slice(0, 2).text()) === 'PK';
+  const [found, ...others] = await (isZip ? toolbox('openArchive', { archive }) : toolbox('openTarball', archive));
+  if (!found || others.length > 0) throw new HostError('invalid_file', 'Its archive must hold exactly one skill.');
+  if (found.problem) throw new HostError('invalid_file', found.problem);
+  return found.files;
+}
+
+function get({ url: indexUrl, header }: Space, url: string, maxBytes: number): Promise<Downloaded> {
+  const isOwnOrigin = new URL(url).origin === new URL(indexUrl).origin;
+  return download({
+    url,
+    subject: url,
+    credential: isOwnOrigin ? header : undefined,
+    // Hop by hop, so that the header is left behind at a redirect to another origin.
+    admit: async () => {},
+    countBytes: byteLimit(maxBytes, url),
+  });
+}

@@ -1,0 +1,67 @@
+import pLimit from 'p-limit';
+import { HostError, messageOf } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
+import { qualifiedName, spaceSource } from '../../../core/skill/space.ts';
+import type { DiscoveryIndex, IndexEntry } from '../../../core/space/discovery-index.ts';
+import type { SpaceRow } from '../../store/space-store.ts';
+import type { SkillDeps } from '../skills/deps.ts';
+import { removeAsUser } from '../skills/manage.ts';
+import { fetchRevision } from './fetch-space.ts';
+
+const parallelSkills = 4;
+const mostHistory = 50;
+const mostProblems = 20;
+
+/** Brings a space's skills in line with its index. A skill that fails stays as it was. */
+export async function syncSpace(
+  deps: SkillDeps,
+  space: SpaceRow,
+  index: DiscoveryIndex & { url: string },
+): Promise<Pick<SpaceRow, 'fetched' | 'problems'>> {
+  const source = spaceSource(space.name);
+  const installed = new Set(
+    (await deps.store.list()).filter((skill) => skill.space === space.name).map(({ id }) => id),
+  );
+  const fetched = new Map([...space.fetched].filter(([, { skillId }]) => installed.has(skillId)));
+  const problems = [...index.problems];
+
+  async function syncSkill({ name, type, history, ...current }: IndexEntry): Promise<void> {
+    let held = fetched.get(name);
+    if (held?.digests.at(-1) !== current.digest) {
+      const revision = await fetchRevision(deps, space, index.url, type, current);
+      const namesake = await deps.store.findByName(qualifiedName(source, revision.manifest.name));
+      const isAnothers = index.entries.some(
+        (other) => other.name !== name && namesake && fetched.get(other.name)?.skillId === namesake.id,
+      );
+      const outcome = isAnothers ? undefined : await deps.store.publish(revision, source, [source.id]);
+      if (!outcome || outcome.owner)
+        throw new HostError('invalid_file', `Another skill is called "${revision.manifest.name}" too.`);
+      const skillId = outcome.result.id;
+      held = { skillId, digests: [...(held?.skillId === skillId ? held.digests : []), current.digest] };
+      fetched.set(name, held);
+    }
+    // So that a revision that a teammate pinned works here too.
+    const { skillId, digests } = held;
+    for (const earlier of history
+      .slice(-mostHistory)
+      .filter(({ digest }) => !digests.includes(digest))
+      .reverse()) {
+      await deps.store.addEarlier(skillId, await fetchRevision(deps, space, index.url, type, earlier), source);
+      digests.unshift(earlier.digest);
+    }
+  }
+
+  await pLimit(parallelSkills).map(index.entries, (entry) =>
+    syncSkill(entry).catch((error: unknown) => problems.push(`${excerpt(entry.name)}: ${messageOf(error)}`)),
+  );
+
+  // Only a faultless index can say that a skill is gone.
+  if (problems.length === 0) {
+    const listed = new Set(index.entries.map(({ name }) => name));
+    for (const name of fetched.keys()) if (!listed.has(name)) fetched.delete(name);
+    for (const { skillId } of fetched.values()) installed.delete(skillId);
+    if (installed.size > 0) await removeAsUser(deps, [...installed]);
+  }
+  deps.changed();
+  return { fetched, problems: problems.slice(0, mostProblems) };
+}

@@ -1,0 +1,71 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { AgentOutput } from '../../core/api/agent-apis.ts';
+import { type ErrorCode, errorCodes, HostError, toWire } from '../../core/errors.ts';
+import * as z from '../../core/zod.ts';
+
+export type ToolName = 'recall_cloud_skill' | 'save_cloud_skill' | 'execute_cloud_skill';
+
+const httpStatus: Record<ErrorCode, number> = {
+  validation: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_granted: 403,
+  denied: 403,
+  not_found: 404,
+  disabled: 409,
+  revision_mismatch: 409,
+  revision_blocked: 409,
+  config_missing: 409,
+  limit_exceeded: 413,
+  invalid_file: 422,
+  unsupported: 422,
+  unsendable: 422,
+  cancelled: 499,
+  script_error: 500,
+  page_error: 500,
+  crashed: 500,
+  internal: 500,
+  download_failed: 502,
+  network: 502,
+  interrupted: 503,
+  browser_unavailable: 503,
+  timeout: 504,
+};
+
+/** Failures fit it too, as some clients check them against it. */
+export const envelopeSchema = z.looseObject({
+  kind: z.enum(['discovery', 'root', 'resource', 'saved', 'execution', 'error']),
+  status: z.enum(['ok', 'error']),
+  warnings: z.array(z.string()),
+  error: z.object({ code: z.enum(errorCodes), http_status: z.number(), message: z.string() }).optional(),
+});
+
+type Envelope = z.infer<typeof envelopeSchema>;
+
+export function toReply(output: AgentOutput<ToolName>): CallToolResult {
+  if (output.kind !== 'execution') return wrap({ status: 'ok', ...output });
+  const { images, failure, ...fields } = output;
+  const outcome = failure === undefined ? { status: 'ok' as const } : failed(new HostError('script_error', failure));
+  return wrap(
+    { ...outcome, ...fields },
+    images.map((image) => ({ type: 'image', ...image })),
+  );
+}
+
+export function toFailure(error: unknown): CallToolResult {
+  return wrap({ kind: 'error', warnings: [], ...failed(error) });
+}
+
+function failed(error: unknown): Pick<Envelope, 'status' | 'error'> {
+  const { code, message } = toWire(error);
+  return { status: 'error', error: { code, http_status: httpStatus[code], message } };
+}
+
+/** Clients give a model either the text or the structured content, so both hold all of it. */
+function wrap(envelope: Envelope, more: CallToolResult['content'] = []): CallToolResult {
+  return {
+    content: [{ type: 'text', text: JSON.stringify(envelope) }, ...more],
+    structuredContent: envelope,
+    isError: envelope.status === 'error',
+  };
+}

@@ -1,0 +1,50 @@
+import type { McpServer, ServerContext, StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
+import { agentApis } from '../../core/api/agent-apis.ts';
+import { envelopeSchema, type ToolName, toFailure, toReply } from './envelope.ts';
+import type { CallExtension } from './extension-link.ts';
+
+const annotations: Record<ToolName, ToolAnnotations> = {
+  recall_cloud_skill: { title: 'Find and read skills', readOnlyHint: true, idempotentHint: true, openWorldHint: false },
+  save_cloud_skill: { title: 'Save a skill', destructiveHint: false },
+  execute_cloud_skill: { title: 'Run a script of a skill' },
+};
+
+/** Keeps a client that waits on progress from giving up while a prompt is open or a quiet script runs. */
+const heartbeatMs = 15_000;
+
+export function registerTools(server: McpServer, call: CallExtension): void {
+  for (const name of Object.keys(annotations) as ToolName[]) {
+    const { summary: description, input } = agentApis[name];
+    const config = {
+      description,
+      inputSchema: unchecked(input),
+      outputSchema: envelopeSchema,
+      annotations: annotations[name],
+    };
+    server.registerTool(name, config, async (given, context) => {
+      const onProgress = reporterFor(context);
+      const heartbeat = setInterval(onProgress, heartbeatMs);
+      // Models send null for what they leave out.
+      const input = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+      return call(name, input, { signal: context.mcpReq.signal, onProgress })
+        .then(toReply, toFailure)
+        .finally(() => clearInterval(heartbeat));
+    });
+  }
+}
+
+/** The extension checks the input, so that a mistake is answered with an envelope too. */
+function unchecked(schema: StandardSchemaWithJSON): StandardSchemaWithJSON<object> {
+  const { version, vendor, jsonSchema } = schema['~standard'];
+  return { '~standard': { version, vendor, jsonSchema, validate: (value) => ({ value: Object(value) }) } };
+}
+
+function reporterFor({ mcpReq }: ServerContext): (text?: unknown) => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  let progress = 0;
+  return (text) => {
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++progress, message: text === undefined ? undefined : String(text) };
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+  };
+}

@@ -1,0 +1,19 @@
+import * as z from '../zod.ts';
+
+export const scopeSchema = z.enum(['cloud_skill:read', 'cloud_skill:execute', 'cloud_skill:write', 'memory:read']);
+
+/** A client that holds a key, and what that key allows. */
+export const agentSchema = z.object({
+  id: z.string(),
+  name: z.string().trim().min(1).max(100),
+  scopes: z.array(scopeSchema),
+  spaces: z.array(z.string()),
+  createdAt: z.number(),
+});
+
+export type Scope = z.infer<typeof scopeSchema>;
+export type Agent = z.infer<typeof agentSchema>;
+
+export function hasScope({ scopes }: Pick<Agent, 'scopes'>, scope: Scope): boolean {
+  return scopes.includes(scope) || (scope === 'cloud_skill:read' && scopes.includes('memory:read'));
+}

@@ -1,0 +1,125 @@
+import type { Scope } from '../agent/model.ts';
+import { fileEntrySchema } from '../skill/model.ts';
+import * as z from '../zod.ts';
+import type { Contract } from './contract.ts';
+
+const text = (description: string): z.ZodDefault<z.ZodString> => z.string().default('').describe(description);
+const warnings = z.array(z.string());
+
+const target = {
+  skill_id: text('The id of a skill, from a search. Give this or slug.'),
+  slug: text('The slug of a skill, from a search. Give this or skill_id.'),
+};
+
+const identity = z.object({ skill_id: z.string(), slug: z.string(), revision_id: z.string() });
+const cardSchema = identity.extend({ name: z.string(), description: z.string(), space: z.string() });
+
+const rootSchema = cardSchema.extend({
+  kind: z.literal('root'),
+  instructions: z.string(),
+  manifest: z.object({
+    files: z.array(fileEntrySchema),
+    scripts: z.array(
+      z.object({
+        name: z.string(),
+        path: z.string(),
+        description: z.string(),
+        input_schema: z.record(z.string(), z.unknown()),
+        requires_approval: z.boolean(),
+      }),
+    ),
+  }),
+  warnings,
+});
+
+const resourceSchema = identity.extend({
+  kind: z.literal('resource'),
+  resource: z.string(),
+  content: z.string(),
+  encoding: z.enum(['utf-8', 'base64']),
+  mime_type: z.string(),
+  warnings,
+});
+
+const discoverySchema = z.object({ kind: z.literal('discovery'), skills: z.array(cardSchema), warnings });
+
+/** What an agent may call. All but `list_skills` are MCP tools, and their summaries are what a model reads. */
+export const agentApis = {
+  recall_cloud_skill: {
+    scope: 'cloud_skill:read',
+    summary:
+      "Find and read skills in the user's Skillmonkey library: saved instructions, scripts and reference files for recurring tasks. " +
+      'Use it before doing a task by hand that a skill may cover, and load only the level you need. ' +
+      '(0) query: up to ten ranked skills, without bodies. (1) slug or skill_id: instructions, and a manifest of files and scripts. ' +
+      "(2) also revision_id and resource: one file's content. " +
+      'Not for running a script (execute_cloud_skill), changing a skill (save_cloud_skill) or searching the web.',
+    input: z.object({
+      query: text('The task, in a few words of plain language.'),
+      ...target,
+      revision_id: text('Pins a revision, which always gives the same bytes. Needed with resource.'),
+      resource: text('The path of a file in the manifest, such as scripts/check.js.'),
+    }),
+    output: z.discriminatedUnion('kind', [discoverySchema, rootSchema, resourceSchema]),
+  },
+  save_cloud_skill: {
+    scope: 'cloud_skill:write',
+    summary:
+      "Create a skill in the user's personal library, or a new revision of one. Use it when the user asks to keep, change or import a reusable procedure. " +
+      'Give name and instructions, or a slug and what changes, or a url. It is a draft, which nobody can find or run, unless publish is true; then the user is asked. ' +
+      'Not for notes, one-off results or secrets, nor for team spaces, which are read-only.',
+    input: z.object({
+      name: text('The name of the skill.'),
+      slug: text('The skill to revise. Without it, the one called name, if there is one.'),
+      description: text('What it does and when to use it. Searches match this.'),
+      instructions: text('The instructions, in Markdown, without front matter.'),
+      components_json: z
+        .string()
+        .default('[]')
+        .describe(
+          'A JSON array of files: {"path", "content", "encoding"?: "base64"}. Files not named stay; content null removes one. ' +
+            'A runnable script is in scripts/, starts with the lines "// ==SkillScript==", "// @name run", "// @param text string [required] What it is", ' +
+            '"// ==/SkillScript==", reads args.text and returns its result.',
+        ),
+      publish: z.boolean().default(false).describe('Ask the user to publish it now.'),
+      url: text('The address of a SKILL.md, SKILL.cat.md or ZIP to import.'),
+      expected_revision_id: text('The revision you read. The save is refused if the skill has changed since.'),
+    }),
+    output: cardSchema.extend({ kind: z.literal('saved'), published: z.boolean(), warnings }),
+  },
+  execute_cloud_skill: {
+    scope: 'cloud_skill:execute',
+    summary:
+      "Run one script of a skill in the sandbox of the user's browser, and get its result. " +
+      'Use it after recall_cloud_skill has shown the script and its input_schema. The user may be asked first; do not retry after a refusal. ' +
+      'Not for code of your own, nor for files that the manifest does not list under scripts (Python, shell): those can only be read.',
+    input: z.object({
+      ...target,
+      revision_id: text('Run this published revision instead of the current one.'),
+      script_path: text('The path or name of a script in the manifest. Required.'),
+      input_args: z.record(z.string(), z.unknown()).default({}).describe("The script's parameters."),
+      timeout_seconds: z.number().positive().optional().describe("Stop sooner than the script's own limit."),
+    }),
+    output: identity.extend({
+      kind: z.literal('execution'),
+      result: z.unknown(),
+      /** Base64. They become MCP image content. */
+      images: z.array(z.object({ data: z.string(), mimeType: z.string() })),
+      /** An Assistant Tool said that it did not succeed. */
+      failure: z.string().optional(),
+      warnings,
+    }),
+  },
+  list_skills: {
+    scope: 'cloud_skill:read',
+    summary: 'One page of the skills that a search can find, by slug.',
+    input: z.object({ after: z.string(), limit: z.number().int().positive() }),
+    output: z.array(cardSchema),
+  },
+} satisfies Record<string, Contract & { scope: Scope }>;
+
+export type AgentApis = typeof agentApis;
+export type AgentInput<Name extends keyof AgentApis> = z.output<AgentApis[Name]['input']>;
+export type AgentOutput<Name extends keyof AgentApis> = z.output<AgentApis[Name]['output']>;
+export type SkillCard = z.infer<typeof cardSchema>;
+export type SkillRoot = z.infer<typeof rootSchema>;
+export type SkillResource = z.infer<typeof resourceSchema>;

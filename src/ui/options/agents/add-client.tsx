@@ -1,0 +1,120 @@
+import { type ReactNode, type SyntheticEvent, useState } from 'react';
+import { scopeSchema } from '../../../core/agent/model.ts';
+import { personalSpace } from '../../../core/skill/space.ts';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice } from '../../shared/feedback.tsx';
+import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import { closeDialog } from '../parts/dialog.tsx';
+import { useSpaces } from './space-list.tsx';
+
+interface Choice {
+  value: string;
+  label: string;
+  isDefault: boolean;
+}
+
+const scopes: Choice[] = [
+  { value: 'cloud_skill:read', label: t('scopeRead'), isDefault: true },
+  { value: 'cloud_skill:execute', label: t('scopeExecute'), isDefault: true },
+  { value: 'cloud_skill:write', label: t('scopeWrite'), isDefault: false },
+];
+
+export function AddClient(): ReactNode {
+  const [key, setKey] = useState<string>();
+  const { perform, isBusy, error } = useAction();
+  const query = useSpaces();
+  const names = [personalSpace, ...(query.state === 'ready' ? query.data.map(({ name }) => name) : [])];
+
+  async function create(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const given = {
+      name: String(form.get('name')).trim(),
+      scopes: scopeSchema.array().parse(form.getAll('scopes')),
+      spaces: form.getAll('spaces').map(String),
+    };
+    await perform(async () => {
+      if (!given.name || given.scopes.length === 0 || given.spaces.length === 0) throw new Error(t('agentIncomplete'));
+      setKey((await call('agents.create', given)).key);
+    });
+  }
+
+  if (key) return <NewKey value={key} />;
+  return (
+    <form className="stack form" onSubmit={create}>
+      <label>
+        {t('name')}
+        <input name="name" required maxLength={100} autoComplete="off" />
+      </label>
+      <Choices name="scopes" title={t('agentScopes')} choices={scopes} showsValue />
+      <Choices
+        name="spaces"
+        title={t('agentSpaces')}
+        choices={names.map((value) => ({ value, label: value, isDefault: value === personalSpace }))}
+      />
+      <ErrorNotice message={error} />
+      <div className="actions">
+        <button type="submit" className="primary" disabled={isBusy}>
+          {t('agentCreate')}
+        </button>
+        <button type="button" onClick={closeDialog}>
+          {t('cancel')}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function Choices({
+  name,
+  title,
+  choices,
+  showsValue,
+}: {
+  name: string;
+  title: string;
+  choices: Choice[];
+  showsValue?: boolean;
+}): ReactNode {
+  return (
+    <fieldset className="choices">
+      <legend>{title}</legend>
+      {choices.map(({ value, label, isDefault }) => (
+        <label key={value} className="tick">
+          <input type="checkbox" name={name} value={value} defaultChecked={isDefault} />
+          <span>
+            {label} {showsValue && <code className="muted">{value}</code>}
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+function NewKey({ value }: { value: string }): ReactNode {
+  const [copied, setCopied] = useState<string>();
+  const server = { command: 'skillmonkey', args: ['mcp'], env: { SKILLMONKEY_KEY: value } };
+  const config = JSON.stringify({ mcpServers: { skillmonkey: server } }, undefined, 2);
+  const copyButton = (label: string, text: string): ReactNode => (
+    <button type="button" onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
+      {copied === text ? t('copied') : label}
+    </button>
+  );
+  return (
+    <>
+      <p role="status">{t('agentKeyOnce')}</p>
+      <pre className="snippet">{value}</pre>
+      <p className="muted">{t('agentConfigText')}</p>
+      <pre className="snippet">{config}</pre>
+      <div className="actions">
+        {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus is gone. */}
+        <button type="button" className="primary" autoFocus onClick={closeDialog}>
+          {t('done')}
+        </button>
+        {copyButton(t('agentCopyConfig'), config)}
+        {copyButton(t('agentCopyKey'), value)}
+      </div>
+    </>
+  );
+}
