@@ -148,3 +148,20 @@ test('the template of a tool runs as it is', async () => {
   await page.getByText('Hello, Ada!').waitFor();
   expect(await page.getByRole('log').innerText()).toBe('Greeting…');
 });
+
+test('no key takes back only a part of a tool’s edit, and redo brings all of it again', async () => {
+  const page = await edit({ 'SKILL.cat.md': skillMd('whole'), 'a.md': 'tea one', 'b.md': 'tea two' });
+  async function press(file, ...keys) {
+    await button(page, file).click();
+    for (const key of keys) await page.locator('.editor .cm-content').press(key);
+    return code(page);
+  }
+  const undo = 'ControlOrMeta+z';
+  await press('a.md');
+  await useTool(page, 'Replace text', { search: 'tea', replacement: 'milk' });
+
+  expect(await press('b.md', 'End', 'Q')).toBe('milk twoQ');
+  expect(await press('a.md', undo)).toBe('milk one');
+  expect([await press('b.md', undo, undo, undo), await press('a.md')]).toEqual(['tea two', 'tea one']);
+  expect([await press('a.md', 'ControlOrMeta+y'), await press('b.md')]).toEqual(['milk one', 'milk two']);
+});

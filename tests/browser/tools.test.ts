@@ -122,7 +122,7 @@ test('a tool asks each time in its own words, has no effect until then, and gets
   const page = await extension.prompt();
   expect(await page.getByRole('button').allInnerTexts()).toEqual(['Send', 'Later', 'Peek', 'Deny']);
   await button(page, 'Peek').click();
-  await expect.poll(async () => (await lastRun()).lines).toMatchObject([{ text: 'Peeked at hello' }]);
+  await expect.poll(async () => (await lastRun()).lines).toMatchObject([{ text: expect.stringContaining('Storage cannot be changed') }, { text: 'Peeked at hello' }]);
   expect(await extension.answer('Send')).toMatch(
     /The sender\s+Parameters\s+\{"text":"hello"\}.*own words.*<b>Send\?<\/b>\s+It will be sent/s,
   );
@@ -232,4 +232,16 @@ test('call takes a revision, which must be a published one of that skill', async
   expect((await failure(skills.call('flood', 'main', {}, { revision: revisionId }))).code).toBe('not_found');
   await extension.api('revisions.archive', { id, revisionId });
   expect((await failure(skills.call('pinned', 'main', {}, { revision: revisionId }))).code).toBe('revision_blocked');
+});
+
+test('a tool may declare its own module, its fetch takes a timeout, and a device API that it catches is logged', async () => {
+  const code = `import { fetch } from 'scripting';
+    const module = 'own';
+    AssistantTool.registerExecuteTool(async () => {
+      try { FileManager.read(); } catch {}
+      return { success: true, message: module + await fetch('http://slow.test/', { timeout: 0.5 }).catch(({ name }) => name) };
+    });`;
+
+  expect(await run(toolFiles('patient', code))).toEqual({ success: true, message: 'ownTimeoutError' });
+  expect((await lastRun()).lines).toMatchObject([{ level: 'warn', text: expect.stringContaining('FileManager.read') }]);
 });

@@ -1,6 +1,7 @@
 import { tokenizer } from 'acorn';
 import { type Transform, transform } from 'sucrase';
-import { fileError, messageOf } from '../errors.ts';
+import { fileError, HostError, messageOf } from '../errors.ts';
+import { splitLines } from '../lines.ts';
 import { bundledPath } from '../skill/bundled.ts';
 import type { SkillScript, ToolModule } from '../skill/model.ts';
 import { assertSyntax } from '../syntax.ts';
@@ -8,7 +9,7 @@ import { assertSyntax } from '../syntax.ts';
 /** Gives a file's text, or undefined if the package has no such file. */
 export type ReadText = (path: string) => string | undefined;
 
-const endings = ['', '.ts', '.tsx', '.js', '.jsx', '.json', '/index.ts', '/index.tsx', '/index.js'];
+const endings = ['', '.ts', '.tsx', '.js', '.jsx', '.json', '/index.ts', '/index.tsx', '/index.js', '.d.ts'];
 
 /** The entry, then each module that it imports, and the bundled libraries that any of them imports. */
 export function compileModules(
@@ -21,6 +22,7 @@ export function compileModules(
 
   for (const path of paths) {
     const code = compile(path, read(path) ?? '');
+    if (path !== entry) assertImportable(path, code);
     const imports: [string, string][] = [];
     for (const { specifier, line } of findImports(code)) {
       if (bundledPath(specifier)) libraries.set(specifier, line);
@@ -61,7 +63,38 @@ export function compile(path: string, source: string): string {
     throw fileError({ file: path, line: loc?.line }, `Syntax error: ${messageOf(error).replace(/ \(\d+:\d+\)$/, '')}.`);
   }
   assertSyntax(path, code, 'body');
+  assertNoNamespace(path, source, code);
   return code;
+}
+
+/** The compiler drops a namespace whole, which is right only where nothing uses it as a value. */
+function assertNoNamespace(file: string, source: string, code: string): void {
+  const compiled = splitLines(code);
+  let names: Set<string> | undefined;
+  for (const [index, text] of splitLines(source).entries()) {
+    const [, exported, name] = /^\s*(export\s+)?namespace\s+([\w$]+)/.exec(text) ?? [];
+    if (!name || compiled[index]?.includes('namespace')) continue;
+    names ??= new Set(
+      Array.from(tokenizer(code, { ecmaVersion: 'latest' }), ({ start, end }) => code.slice(start, end)),
+    );
+    const holdsValues = exported && /^[ \t]+export (const|let|var|function|async|class|enum)\b/m.test(source);
+    if (names.has(name) || holdsValues)
+      throw fileError(
+        { file, line: index + 1 },
+        `The namespace ${name} cannot hold values. Use an object or a module.`,
+      );
+  }
+}
+
+function assertImportable(file: string, code: string): void {
+  try {
+    assertSyntax(file, code, 'library');
+  } catch (error) {
+    throw new HostError(
+      'invalid_file',
+      `${messageOf(error)} An imported file cannot use await or return at its top level.`,
+    );
+  }
 }
 
 /** By its tokens, so that a comment or a string cannot pass for an import. */

@@ -38,8 +38,7 @@ export function CodeEditor({ path, code, label, jump, onChange, findProblems }: 
   );
   const createState = useEffectEvent((): EditorState => {
     const listener = EditorView.updateListener.of(
-      ({ transactions, state }) =>
-        transactions.some((change) => change.docChanged && !change.isUserEvent('load')) && report(state),
+      ({ transactions, state }) => transactions.some((change) => change.docChanged) && report(state),
     );
     const state = EditorState.create({
       doc: code,
@@ -64,14 +63,16 @@ export function CodeEditor({ path, code, label, jump, onChange, findProblems }: 
 
   useEffect(() => {
     if (!view.current || code === files.current.get(path)?.code) return;
-    // A change from outside that is taken back leaves no trace in the undo history.
+    // A change from outside may span files, so this one's history must not undo it. Taken back, it restores that history.
+    const { state } = view.current;
     const earlier = replaced.current.findLast((one) => one.path === path && one.code === code);
-    if (earlier) view.current.setState(earlier.state);
-    else {
-      const { state } = view.current;
-      replaced.current = [...replaced.current.slice(-keptStates), { path, state, code: state.doc.toString() }];
-      view.current.dispatch({ changes: { from: 0, to: state.doc.length, insert: code }, userEvent: 'load' });
-    }
+    replaced.current = [
+      ...replaced.current.slice(-keptStates),
+      { path, state, code: files.current.get(path)?.code ?? '' },
+    ];
+    const scroll = view.current.scrollSnapshot();
+    view.current.setState(earlier?.state ?? createState());
+    view.current.dispatch({ effects: scroll });
     files.current.set(path, { state: view.current.state, code });
   }, [path, code]);
 

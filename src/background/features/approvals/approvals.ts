@@ -138,7 +138,8 @@ export class Approvals {
     if (!onceKey || run?.answers.allowed.has(onceKey)) return;
 
     const answer = await this.#ask(caller, question);
-    if (answer === 'deny') throw new HostError('denied', `The user denied "${source.name}" approval to ${action}.`);
+    const asker = source.kind === 'user' ? '' : ` "${source.name}"`;
+    if (answer === 'deny') throw new HostError('denied', `The user denied${asker} approval to ${action}.`);
 
     const reaching = needs.find(({ subject: [kind] }) => kind === 'connect')?.loaded?.skill;
     if (reaching && !reaching.hasHadHost) await this.#onHostApproved(reaching.id);

@@ -14,7 +14,16 @@ export function createScriptingModule(name: string, Storage: object): object {
     queryParameters: {},
     exit(): void {},
   };
-  const standard = { fetch, Request, Response, Headers, FormData, AbortController, AbortSignal, ReadableStream };
+  const standard = {
+    fetch: fetchWithTimeout,
+    Request,
+    Response,
+    Headers,
+    FormData,
+    AbortController,
+    AbortSignal,
+    ReadableStream,
+  };
   return withUnsupportedRest('', {
     __esModule: true,
     ...standard,
@@ -24,12 +33,24 @@ export function createScriptingModule(name: string, Storage: object): object {
   });
 }
 
+/** In the Scripting app, `timeout` is in seconds. */
+function fetchWithTimeout(input: RequestInfo | URL, init: RequestInit & { timeout?: number } = {}): Promise<Response> {
+  if (!init.timeout) return fetch(input, init);
+  const late = new AbortController();
+  const timer = setTimeout(
+    () => late.abort(new DOMException(`The request timed out after ${init.timeout} s.`, 'TimeoutError')),
+    init.timeout * 1000,
+  );
+  const signal = AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]);
+  return fetch(input, { ...init, signal }).finally(() => clearTimeout(timer));
+}
+
 /** Compiles the modules once. Each call of the result evaluates them afresh, so that no call sees another's state. */
 export function linkModules(modules: ToolModule[], scripting: object): () => Promise<void> {
   const linked = new Map(
     modules.map(({ path, code, imports }, index) => {
-      // Only the entry can wait, as an import gives its module at once.
-      const source = `(${index === 0 ? 'async ' : ''}function(module,exports,require){${withoutShebang(code)}\n})`;
+      // Only the entry can wait, as an import gives its module at once. The block lets it declare a `module` of its own.
+      const source = `(${index === 0 ? 'async ' : ''}function(module,exports,require){'use strict';{${withoutShebang(code)}\n}})`;
       return [path, { factory: self.eval(withSourceName(source, path)) as Factory, imports: new Map(imports) }];
     }),
   );

@@ -12,8 +12,9 @@ export function createStorage(apis: unknown, mayWrite: () => boolean): object {
   return {
     get: (key: string) => GM_getValue(key, null),
     set(key: string, value: unknown): boolean {
-      if (mayWrite()) GM_setValue(key, value);
-      return mayWrite();
+      if (!mayWrite()) return false;
+      GM_setValue(key, value);
+      return true;
     },
     remove,
     contains: (key: string) => GM_listValues().includes(key),

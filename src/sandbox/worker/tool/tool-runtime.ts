@@ -9,7 +9,7 @@ import { createToolState, type Registration, type ToolState } from './assistant-
 import { createEditor } from './editor-provider.ts';
 import { createScriptingModule, linkModules } from './modules.ts';
 import { createStorage } from './storage.ts';
-import { deviceGlobals, unsupported } from './unsupported.ts';
+import { deviceGlobals, unsupported, withUnsupportedRest } from './unsupported.ts';
 
 /** Runs an Assistant Tool. It keeps to the phases for the tool's sake: the gate enforces them by itself. */
 
@@ -28,8 +28,11 @@ export function loadTool(
   const call = host.call as Call<typeof toolApis, CallOptions>;
   let state: ToolState;
   let isAsking = false;
-  const mayWrite = (): boolean => !isAsking;
-  const Storage = createStorage(valueApis, mayWrite);
+  function mayWrite(): boolean {
+    if (isAsking) console.warn('Storage cannot be changed before the user has approved, so this change is dropped.');
+    return !isAsking;
+  }
+  const Storage = withUnsupportedRest('Storage.', createStorage(valueApis, mayWrite));
   Object.assign(self, { Storage, ...Object.fromEntries(deviceGlobals.map((api) => [api, unsupported(api)])) });
   const evaluate = linkModules(tool.modules, createScriptingModule(name, Storage));
 

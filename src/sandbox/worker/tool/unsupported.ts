@@ -4,7 +4,7 @@ export const deviceGlobals =
 Contact Data DateComponents DatePicker Device Dialog DocumentInteraction DocumentPicker FileManager HapticFeedback Health HealthUnit
 HomeKit Intent JSX Keychain LiveActivity LocalAuth Location MailUI MapSearch MediaPlayer MessageUI Navigation Notification OAuth2
 PDFDocument Pasteboard Photos QRCode QuickLook Reminder SQLite SSHClient Safari ShareSheet SharedAudioSession Shell Speech
-SpeechRecognition Thread Translation UIImage Vision Weather WebViewController Widget`.split(/\s+/);
+SpeechRecognition Thread Translation UIImage UUID Vision Weather WebViewController Widget`.split(/\s+/);
 
 export function unsupportedError(api: string): Error {
   return new Error(`${api} is not available in Skillmonkey: it needs the Scripting app on a device.`);
@@ -13,10 +13,13 @@ export function unsupportedError(api: string): Error {
 /** Can be imported and passed around, and fails only when it is used. */
 export function unsupported(api: string): object {
   const fail = (name: string): never => {
-    throw unsupportedError(name);
+    const error = unsupportedError(name);
+    // Published tools catch it and report something else.
+    console.warn(error.message);
+    throw error;
   };
   return new Proxy(function standIn(): void {}, {
-    get: (_, key) => (typeof key === 'symbol' ? undefined : fail(`${api}.${key}`)),
+    get: (_, key) => (typeof key === 'symbol' ? undefined : fail(key === 'call' ? api : `${api}.${key}`)),
     apply: () => fail(api),
     construct: () => fail(api),
   });

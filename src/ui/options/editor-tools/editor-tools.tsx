@@ -13,25 +13,44 @@ export interface Edited {
   files: Files;
 }
 
+interface Step {
+  before: Files;
+  after: Files;
+}
+
 /** The Tools menu of an editor. A tool's edits land in the buffers together, and are undone together. */
 export function EditorTools({ edited, onChange }: { edited: Edited; onChange(files: Files): void }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const [steps, setSteps] = useState<{ before: Files; after: Files }[]>([]);
-  const last = steps.at(-1);
+  const [{ done, undone }, setSteps] = useState<{ done: Step[]; undone: Step[] }>({ done: [], undone: [] });
+  const [last, next] = [done.at(-1), undone.at(-1)];
   const canUndo = last !== undefined && areSame(last.after, edited.files);
 
   function undo(): void {
-    if (last) onChange(last.before);
-    setSteps(steps.slice(0, -1));
+    if (!last) return;
+    onChange(last.before);
+    setSteps({ done: done.slice(0, -1), undone: [...undone, last] });
+  }
+
+  function redo(): void {
+    if (!next) return;
+    onChange(next.after);
+    setSteps({ done: [...done, next], undone: undone.slice(0, -1) });
   }
 
   // Ahead of the editor, whose own undo knows only the open file.
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === 'z';
-    if (!isUndo || !canUndo || (event.target as Element).matches('input, textarea')) return;
+    const key = event.key.toLowerCase();
+    if (
+      !(event.ctrlKey || event.metaKey) ||
+      !/^[yz]$/.test(key) ||
+      (event.target as Element).matches('input, textarea')
+    )
+      return;
+    const isUndo = key === 'z' && !event.shiftKey;
+    if (!(isUndo ? canUndo : next && areSame(next.before, edited.files))) return;
     event.preventDefault();
     event.stopPropagation();
-    undo();
+    (isUndo ? undo : redo)();
   });
   useEffect(() => {
     const listening = new AbortController();
@@ -45,7 +64,7 @@ export function EditorTools({ edited, onChange }: { edited: Edited; onChange(fil
     if (foreign) throw new Error(t('toolBadPath', foreign[0]));
     const after = new Map([...before, ...edits]);
     if (areSame(before, after)) return;
-    setSteps([...steps, { before, after }]);
+    setSteps({ done: [...done, { before, after }], undone: [] });
     onChange(after);
   });
 

@@ -104,3 +104,15 @@ test.each([
 ])('a fault in the code has its file and line: %j', (files, problem) => {
   expect(checkPackage(raw({ ...clean, ...files }))).toMatchObject([problem]);
 });
+
+test('what would fail at each call is refused at install, with its place', () => {
+  const importing = (code) => ({ ...toolFiles('a', 'import { U } from "./lib"; U;'), 'lib.ts': code });
+  expect(() => parse(toolFiles('a', '\nnamespace U { export const a = 1 }\nU.a;'))).toThrow(/tsx:2: The namespace U/);
+  expect(() => parse(importing('export namespace U {\n  export const a = 1;\n}'))).toThrow(/lib.ts:1: The namespace U/);
+  expect(() => parse(importing('\nexport const U = await 1;'))).toThrow(/lib.ts:2: .*cannot use await/);
+});
+
+test('a namespace of types and an import of declarations do no harm', () => {
+  const code = 'namespace T { export type A = 1 }\nconst a: T.A = 1;\nexport { B } from "./types";';
+  expect(checkPackage(raw({ ...toolFiles('a', code), 'types.d.ts': 'export type B = 2;' }))).toEqual([]);
+});
