@@ -14,9 +14,12 @@ interface SkillmonkeyError extends Error {
     | "validation"
     | "invalid_file"
     | "not_found"
+    | "unauthorized"
+    | "forbidden"
     | "not_granted"
     | "denied"
     | "disabled"
+    | "revision_mismatch"
     | "revision_blocked"
     | "config_missing"
     | "download_failed"
@@ -30,6 +33,7 @@ interface SkillmonkeyError extends Error {
     | "cancelled"
     | "crashed"
     | "interrupted"
+    | "browser_unavailable"
     | "internal";
 }
 

@@ -2,10 +2,12 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { indexSchemaUrl } from '../../src/core/space/discovery-index.ts';
 import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
 import { toolFiles } from '../fixtures/tools.ts';
 import { Extension, useExtension } from './support/extension.ts';
+import { connectAgent, createKey } from './support/mcp.ts';
 import { button, link, oneScript } from './support/skills.ts';
 
 const extension = useExtension();
@@ -47,6 +49,9 @@ beforeAll(async () => {
   await extension.installSkill(
     toolFiles('tidy', '', { scriptEditorOnly: true, icon: 'wand.and.stars', color: 'systemIndigo' }),
   );
+  ids.key = await createKey(extension, 'Desktop');
+  const url = serve('http://a.test/index.json', JSON.stringify({ $schema: indexSchemaUrl, skills: [{}] }));
+  await extension.api('spaces.subscribe', { name: 'acme', url, header: '' });
   serve('http://a.test/SKILL.cat.md', entry);
   serve('http://a.test/scripts/main.js', script('third'));
   serve(
@@ -97,6 +102,14 @@ const screens = {
   access: options('skills/{skill}/access', shows('text=Revoke')),
   revisions: options('skills/{skill}/revisions', shows('.cm-deletedChunk')),
   runs: options('runs', clicks('summary', '[role=alert]')),
+  agents: options('agents', shows('.notice.warning')),
+  'add client': options('agents', clicks('text=Add client', 'dialog input')),
+  'new key': options('agents', async (page) => {
+    await button(page, 'Add client').click();
+    await page.getByLabel('Name', { exact: true }).fill('Other');
+    await clicks('text=Create key', '.snippet')(page);
+  }),
+  'add space': options('agents', clicks('text=Add space', 'dialog input')),
   workspace: options('workspace?path=uploads', shows('.row')),
   trash: options('trash', shows('.row')),
   settings: options('settings', shows('text=Revoke')),
@@ -107,6 +120,12 @@ const screens = {
   ),
   popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
   prompt: at(promptOf('asks', 'main'), '.primary:enabled'),
+  'publish prompt': at(async () => {
+    const agent = await connectAgent(ids.key);
+    onTestFinished(agent.close);
+    agent.save({ slug: 'asks', instructions: 'Other steps.', publish: true }).catch(() => {});
+    return extension.prompt();
+  }, '.cm-deletedChunk'),
   'tool prompt': at(promptOf('sender', 'sender'), 'figure button:enabled'),
 };
 
