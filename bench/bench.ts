@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { installUserscript } from '../src/cli/browser/launch.ts';
 import { serveFiles } from '../src/cli/serve-files.ts';
+import { median } from './median.ts';
+import { measureSearch } from './search.ts';
 import { launchSubject, measure, openMeasuringPage, stopServiceWorker } from './subject.ts';
 
 const rounds = 21;
@@ -34,7 +36,8 @@ const cases: Record<string, (page: Page) => Promise<number>> = {
   },
 };
 
-const median = (samples: number[]): number => samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? Number.NaN;
+const [searchData] = process.argv.slice(2);
+if (searchData) measureSearch(searchData);
 
 const header =
   '// ==UserScript==\n// @name Bench\n// @match http://calls.test/*\n// @grant CAT.agent.skills\n// ==/UserScript==\n';

@@ -122,7 +122,9 @@ test('a tool asks each time in its own words, has no effect until then, and gets
   const page = await extension.prompt();
   expect(await page.getByRole('button').allInnerTexts()).toEqual(['Send', 'Later', 'Peek', 'Deny']);
   await button(page, 'Peek').click();
-  await expect.poll(async () => (await lastRun()).lines).toMatchObject([{ text: expect.stringContaining('Storage cannot be changed') }, { text: 'Peeked at hello' }]);
+  await expect
+    .poll(async () => (await lastRun()).lines)
+    .toMatchObject([{ text: expect.stringContaining('Storage cannot be changed') }, { text: 'Peeked at hello' }]);
   expect(await extension.answer('Send')).toMatch(
     /The sender\s+Parameters\s+\{"text":"hello"\}.*own words.*<b>Send\?<\/b>\s+It will be sent/s,
   );

@@ -108,13 +108,22 @@ export class Extension {
       async ([name, count]) => {
         const result = (target, type) =>
           new Promise((resolve) => target.addEventListener(type, () => resolve(target.result)));
-        const transaction = (await result(indexedDB.open('skillmonkey'), 'success')).transaction(['skills', 'skillRevisions'], 'readwrite');
+        const transaction = (await result(indexedDB.open('skillmonkey'), 'success')).transaction(
+          ['skills', 'skillRevisions'],
+          'readwrite',
+        );
         const table = transaction.objectStore('skills');
         const row = (await result(table.getAll(), 'success')).find((skill) => skill.name === name);
         for (let number = 1; number <= count; number++) {
           const id = `${row.id}-${number}`;
           table.put({ ...row, id, name: `${name}-${number}` });
-          const link = { skillId: id, revisionId: row.revisionId, state: 'published', source: row.source, createdAt: 0 };
+          const link = {
+            skillId: id,
+            revisionId: row.revisionId,
+            state: 'published',
+            source: row.source,
+            createdAt: 0,
+          };
           transaction.objectStore('skillRevisions').put(link);
         }
         await result(transaction, 'complete');
