@@ -11,6 +11,13 @@ export interface Searchable {
   examples?: string[];
 }
 
+const mostUnfinishedTerms = 4;
+
+/** A few words may each be cut short. In a sentence only the last one is, and looking for the others' endings is slow. */
+function isUnfinished(_term: string, index: number, terms: string[]): boolean {
+  return terms.length <= mostUnfinishedTerms || index === terms.length - 1;
+}
+
 /** Ranks skills by BM25 over their names, descriptions, script names and example requests. */
 export class SkillIndex {
   readonly #indexed = new Map<string, Searchable>();
@@ -42,7 +49,7 @@ export class SkillIndex {
   search(query: string, isWanted = (_id: string): boolean => true): string[] {
     const find = (options: SearchOptions): string[] =>
       this.#index
-        .search(query, { prefix: true, ...options })
+        .search(query, { prefix: isUnfinished, ...options })
         .map(({ id }) => id)
         .filter(isWanted);
     const strict = find({ combineWith: 'AND' });

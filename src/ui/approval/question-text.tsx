@@ -46,9 +46,6 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
       </dl>
       <div>
         <p>{t(question.kind === 'request' && question.hasCookies ? 'promptRequestAsYouText' : consequence)}</p>
-        {question.kind === 'publish' && question.owner && (
-          <p className="notice warning">{t('promptPublishTakeover')}</p>
-        )}
         {question.kind === 'run' && (
           <TextList
             items={[
@@ -59,6 +56,7 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
           />
         )}
       </div>
+      {question.kind === 'publish' && question.owner && <p className="notice warning">{t('promptPublishTakeover')}</p>}
     </>
   );
 }

@@ -24,6 +24,8 @@ export class Extension {
       args: [
         loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`, `MAP *:443 127.0.0.1:${this.server.securePort}`),
         '--ignore-certificate-errors',
+        // Drawing the browser's own toolbar and its animations in software is slow.
+        ...['--kiosk', '--animation-duration-scale=0', '--force-prefers-reduced-motion', '--disable-gpu'],
         ...args,
       ],
     });

@@ -5,7 +5,7 @@ import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
-import { closeDialog } from '../parts/dialog.tsx';
+import { closeDialog, SubmitOrCancel } from '../parts/dialog.tsx';
 import { useSpaces } from './space-list.tsx';
 
 interface Choice {
@@ -54,14 +54,7 @@ export function AddClient(): ReactNode {
         choices={names.map((value) => ({ value, label: value, isDefault: value === personalSpace }))}
       />
       <ErrorNotice message={error} />
-      <div className="actions">
-        <button type="submit" className="primary" disabled={isBusy}>
-          {t('agentCreate')}
-        </button>
-        <button type="button" onClick={closeDialog}>
-          {t('cancel')}
-        </button>
-      </div>
+      <SubmitOrCancel label={t('agentCreate')} isBusy={isBusy} />
     </form>
   );
 }

@@ -7,7 +7,7 @@ import { t } from '../../shared/messages.ts';
 import { TitledList } from '../../shared/text-list.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { type Query, useQuery } from '../../shared/use-query.ts';
-import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { closeDialog, Dialog, SubmitOrCancel } from '../parts/dialog.tsx';
 import { RemoveButton, RowText } from '../parts/list-parts.tsx';
 import type { Toast } from '../parts/toast.tsx';
 
@@ -92,14 +92,7 @@ function SubscribeForm(): ReactNode {
       </label>
       <p className="muted">{t('spaceTrust')}</p>
       <ErrorNotice message={error} />
-      <div className="actions">
-        <button type="submit" className="primary" disabled={isBusy}>
-          {t('spaceSubscribe')}
-        </button>
-        <button type="button" onClick={closeDialog}>
-          {t('cancel')}
-        </button>
-      </div>
+      <SubmitOrCancel label={t('spaceSubscribe')} isBusy={isBusy} />
     </form>
   );
 }

@@ -5,7 +5,7 @@ import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { type Files, toContent, withoutBom } from '../../skill/file-content.ts';
 import { BinaryFile } from '../../skill/file-view.tsx';
-import { closeDialog, Dialog } from '../parts/dialog.tsx';
+import { closeDialog, Dialog, SubmitOrCancel } from '../parts/dialog.tsx';
 import { FilePicker } from '../parts/file-picker.tsx';
 import type { GivenFile } from '../parts/use-file-drop.ts';
 import { scriptTemplate } from './templates.ts';
@@ -125,14 +125,7 @@ function PathForm({ initial, onSubmit }: { initial: string; onSubmit(path: strin
         <input required value={path} onChange={({ target }) => setPath(target.value)} />
       </label>
       <ErrorNotice message={error} />
-      <div className="actions">
-        <button type="submit" className="primary">
-          {t('ok')}
-        </button>
-        <button type="button" onClick={closeDialog}>
-          {t('cancel')}
-        </button>
-      </div>
+      <SubmitOrCancel label={t('ok')} />
     </form>
   );
 }
