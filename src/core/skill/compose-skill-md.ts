@@ -1,8 +1,8 @@
-import { stringify } from 'yaml';
+import { parseDocument, Scalar, stringify } from 'yaml';
 import { readFrontMatter } from './front-matter.ts';
 
 export interface SkillMdParts {
-  /** The file that is changed. Its other keys stay, and so does whatever is left empty here. */
+  /** The file that is changed. Its other keys and its comments stay, and so does whatever is left empty here. */
   previous?: { path: string; text: string };
   name: string;
   description: string;
@@ -10,7 +10,14 @@ export interface SkillMdParts {
 }
 
 export function composeSkillMd({ previous, name, description, instructions }: SkillMdParts): string {
-  const { data = {}, body = '' } = previous ? readFrontMatter(previous.path, previous.text) : {};
-  const frontMatter = { ...data, ...(name && { name }), ...(description && { description }) };
-  return `---\n${stringify(frontMatter, { lineWidth: 0 })}---\n\n${instructions || body}\n`;
+  const old = previous && readFrontMatter(previous.path, previous.text);
+  // In this schema every scalar is text, and so is written again as it was typed.
+  const document = parseDocument(old?.yaml.replace(/^\n+/, '') ?? '', { schema: 'failsafe', uniqueKeys: false });
+  for (const [key, text] of Object.entries({ name, description })) {
+    if (text === '' || text === old?.data[key]) continue;
+    const type = stringify(text, { lineWidth: 0 }) === `${text}\n` ? Scalar.PLAIN : Scalar.QUOTE_DOUBLE;
+    document.set(key, Object.assign(new Scalar(text), { type }));
+  }
+  const yaml = document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true });
+  return `---\n${yaml}---\n\n${instructions || (old?.body ?? '')}\n`;
 }

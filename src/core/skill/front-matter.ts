@@ -7,6 +7,8 @@ import { blankOtherEntries, repairValues } from './yaml-repair.ts';
 export interface FrontMatter {
   /** Every scalar is the text as typed, so that `1.10` and `007` survive. */
   data: Record<string, unknown>;
+  /** The valid YAML from which `data` was read. */
+  yaml: string;
   body: string;
   placeOf(...path: string[]): Place;
 }
@@ -62,9 +64,10 @@ function splitAtFences(file: string, text: string): { yamlLines: string[]; body:
 }
 
 function parseYaml(file: string, lines: readonly string[]): Omit<FrontMatter, 'body'> | HostError {
+  const yaml = lines.join('\n');
   const lineCounter = new LineCounter();
   // yaml's own check for repeated keys takes quadratic time, and refuses harmless exact repeats.
-  const document = parseDocument(lines.join('\n'), {
+  const document = parseDocument(yaml, {
     lineCounter,
     merge: true,
     uniqueKeys: false,
@@ -91,7 +94,7 @@ function parseYaml(file: string, lines: readonly string[]): Omit<FrontMatter, 'b
   };
   try {
     const data: unknown = document.toJS() ?? {};
-    if (isMap(data)) return { data, placeOf };
+    if (isMap(data)) return { data, yaml, placeOf };
     return fileError(placeOf(), 'The front matter must be lines of "key: value", such as "name: my-skill".');
   } catch (cause) {
     return fileError(placeOf(), `The front matter is not valid YAML: ${messageOf(cause)}.`);

@@ -11,6 +11,8 @@ import { shakeHands } from './handshake.ts';
 export const dialAlarm = 'dial-agents';
 
 const dialMs = 1000;
+/** A command may sit just above one that has since left, as when a client tries a server out first. */
+const portsPerDial = 3;
 /** For so long after the last key is revoked, its holder is still told so. */
 const refusingMs = 30 * 24 * 60 * 60 * 1000;
 
@@ -35,7 +37,7 @@ export class Links {
     this.#serve = serve;
   }
 
-  /** Tries every port now, and from then on the lowest free one, which a new command takes. */
+  /** Tries every port now, and from then on the lowest free ones, which new commands take. */
   async dialAll(): Promise<void> {
     const { agents, firstPort, lastRevokedAt = 0 } = await this.#store.get();
     clearInterval(this.#timer);
@@ -48,8 +50,7 @@ export class Links {
     this.#foreign.clear();
     for (const port of ports.filter(isFree)) void this.#dial(port);
     this.#timer = setInterval(() => {
-      const port = ports.find(isFree);
-      if (port) void this.#dial(port);
+      for (const port of ports.filter(isFree).slice(0, portsPerDial)) void this.#dial(port);
     }, dialMs);
     if (!(await browser.alarms.get(dialAlarm))) await browser.alarms.create(dialAlarm, { periodInMinutes: 0.5 });
   }

@@ -17,7 +17,8 @@ export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'
   const { deps, directory, agent, caller } = call;
   assertSpace(agent, personalSpace);
   const named = await findTarget(call, input);
-  const base = named ? (await deps.store.getRevision(await baseOf(call, named))).files : [];
+  const baseId = named && (await baseOf(call, named));
+  const base = baseId ? (await deps.store.getRevision(baseId)).files : [];
   const read = await readPackage(deps, await gatherFiles(call, input, base));
   const { name, description } = read.manifest;
 
@@ -28,7 +29,7 @@ export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'
       `That skill is called "${target.name}", and only the user can rename it. Leave name out, or slug for a new skill.`,
     );
   }
-  assertExpected(target, input.expected_revision_id.trim());
+  assertExpected(target, baseId, input.expected_revision_id.trim());
   const revision = await toRevision(deps, caller, read, base);
   const skill = await deps.store.saveDraft(target?.id, revision, caller.source);
   deps.changed();
@@ -60,8 +61,8 @@ async function baseOf({ deps, caller }: AgentCall, skill: SkillRow): Promise<str
   throw new HostError('revision_blocked', `"${skill.name}" is someone else's unpublished draft. Choose another name.`);
 }
 
-function assertExpected(skill: SkillRow | undefined, expected: string): void {
-  if (!expected || expected === skill?.revisionId || expected === skill?.draftId) return;
+function assertExpected(skill: SkillRow | undefined, baseId: string | undefined, expected: string): void {
+  if (!expected || expected === skill?.revisionId || expected === baseId) return;
   const now = skill ? `Its revision is now ${skill.revisionId}` : 'It does not exist';
   throw new HostError(
     'revision_mismatch',
