@@ -31,9 +31,11 @@ interface Release {
 export async function publish(paths: string[], { out }: { out: string }): Promise<void> {
   const releases = await readReleases(paths);
   const indexFile = join(out, indexPath);
-  const { entries, unread }: Omit<DiscoveryIndex, 'problems'> = existsSync(indexFile)
+  const { entries, unread, otherFields, problems }: DiscoveryIndex = existsSync(indexFile)
     ? readDiscoveryIndex(indexFile, await readFile(indexFile))
-    : { entries: [], unread: [] };
+    : { entries: [], unread: [], otherFields: {}, problems: [] };
+  if (problems.length > 0)
+    throw new Error(`${indexFile}: ${problems[0]} Repair it first, or its history would be lost.`);
 
   const byName = new Map(entries.map((entry) => [entry.name, entry]));
   for (const release of releases) {
@@ -43,7 +45,7 @@ export async function publish(paths: string[], { out }: { out: string }): Promis
     console.log(`${previous?.digest === entry.digest ? 'unchanged' : 'published'} ${entry.url}`);
   }
   const skills = [...[...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), ...unread];
-  await writeWhole(indexFile, `${JSON.stringify({ $schema: indexSchemaUrl, skills }, undefined, 2)}\n`);
+  await writeWhole(indexFile, `${JSON.stringify({ $schema: indexSchemaUrl, ...otherFields, skills }, undefined, 2)}\n`);
   // Without it, GitHub Pages leaves out folders that start with a dot.
   await writeFile(join(out, '.nojekyll'), '');
   console.error(`Wrote ${indexFile}.`);
@@ -72,15 +74,16 @@ async function readRelease(found: FoundPackage): Promise<Release> {
   if (found.problem) throw new Error(found.problem);
   const files = await readPackageFiles(found.files);
   const { manifest, warnings } = parsePackage({ files });
+  const slug = toSlug(manifest.name);
+  const hasCatMd = entryOf(files)?.path === 'SKILL.cat.md';
+  if (slug !== manifest.name && !hasCatMd) warnings.push(`Other hosts may refuse it, as its name is not "${slug}".`);
   for (const warning of [...found.warnings, ...warnings])
     console.error(printable(`${found.folder}: warning: ${warning}`));
 
-  const slug = toSlug(manifest.name);
   // Other hosts look for a SKILL.md. Ours goes on reading the SKILL.cat.md beside it.
   if (!files.some(({ path }) => path === 'SKILL.md')) {
-    const isTool = entryOf(files)?.path !== 'SKILL.cat.md';
     const text = await portableSkillMd(
-      isTool ? manifest.name : slug,
+      hasCatMd ? slug : manifest.name,
       { ...manifest, instructions: manifest.prompt },
       undefined,
     );

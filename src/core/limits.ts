@@ -14,6 +14,8 @@ export const limits = {
   skillDownloadBytes: 200 * MiB,
   spaceIndexBytes: 16 * MiB,
   queryLength: 4000,
+  /** The official client closes the connection at 10 MiB. */
+  mcpReplyBytes: 9 * MiB,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
   /** Each copy on the way uses the stack of its thread. */

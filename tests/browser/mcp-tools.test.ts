@@ -174,6 +174,30 @@ describe('save', () => {
     expect(extension.server.requestsTo('import.test').map(({ headers }) => headers.cookie)).toEqual([undefined]);
   });
 
+  test('a save goes on from the last one, also where that was a revert, or from the revision that it names', async () => {
+    const slug = 'week-plan';
+    const instructions = async () => (await agent.recall({ slug })).instructions;
+    await extension.approved(agent.save({ instructions: '---\nname: Week Plan\n---\nOne', publish: 'true' }));
+    await agent.save({ name: slug, instructions: 'Two', publish: true });
+    await agent.save({ name: slug, slug, instructions: 'One' });
+    expect(await instructions()).toBe('Two');
+    const { revision_id, warnings } = await agent.save({ slug, publish: true });
+    expect([await instructions(), warnings.at(-1)]).toEqual(['One', expect.stringContaining('unpublished draft')]);
+
+    await agent.save({ slug, instructions: 'Unwanted' });
+    await agent.save({ slug, description: 'Plans.', expected_revision_id: revision_id, publish: true });
+    expect(await instructions()).toBe('One');
+    expect(await codeOf(agent.save({ slug, name: 'Other Name' }))).toBe('validation 400');
+  });
+
+  test('a lone tool can be revised', async () => {
+    await extension.installSkill(plainTool('lone_tool', ''));
+    expect(await agent.save({ slug: 'Lone-Tool', instructions: 'Use it.', components_json: [] })).toMatchObject({
+      name: 'lone_tool',
+      description: 'A tool for a test.',
+    });
+  });
+
   test('bad input stores nothing', async () => {
     const broken = components({ 'scripts/main.js': skillScript('main', 'return (').code });
     const save = (components_json) => agent.save({ name: 'bad', instructions: 'x', components_json });
@@ -204,6 +228,13 @@ describe('execute', () => {
     });
     expect(reply.content.slice(1)).toEqual([{ type: 'image', mimeType: 'image/png', data: png.toString('base64') }]);
     expect(messages).toEqual(['Half way']);
+  });
+
+  test('arguments count as they are meant, and a reply past the limit leaves the connection open', async () => {
+    await extension.installSkill(oneScript('sized', 'return "x".repeat(args.n)', '@param n number'));
+    expect(await codeOf(run('sized', { input_args: { n: 6e6 } }))).toBe('limit_exceeded 413');
+    expect(await run('sized', { input_args: '{"n": 2}', timeout_seconds: '30' })).toMatchObject({ result: 'xx' });
+    expect((await run('sized', { args: { n: 2 } })).error.message).toContain('"args" is wrong');
   });
 
   test('a cancel and timeout_seconds stop the run', async () => {

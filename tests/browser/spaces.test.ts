@@ -45,6 +45,12 @@ test('what publish writes is subscribed to, and its history works offline for th
   });
   expect(readFileSync(join(out, indexPath))).toEqual(index);
 
+  const damaged = writeFolder({ [indexPath]: String(index).replace('sha256:', 'sha:') });
+  expect(await skillmonkey(['publish', writeFolder(oneScript('a', '')), '--out', damaged])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no valid "digest"'),
+  });
+
   let isOnline = true;
   const archives = JSON.parse(index).skills.flatMap((skill) => [skill, ...skill.history]);
   for (const path of [indexPath, ...archives.map(({ url }) => join(indexPath, '..', url))]) {

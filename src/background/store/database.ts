@@ -23,6 +23,8 @@ export interface SkillRow {
   isDraft?: boolean;
   /** What the workbench last saved, until it is published. */
   draftId?: string;
+  /** What each agent has saved since the last publication, by the agent's id. */
+  agentDrafts?: Record<string, string>;
   /** What its source last gave, if the user has since published another revision. */
   deliveredId?: string;
   /** Its address has an update. Empty where that has no version. */

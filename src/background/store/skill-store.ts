@@ -102,9 +102,11 @@ export class SkillStore {
           : { ...nextSkillRow(previous, revision, previous?.source ?? author), isDraft: true };
       const draftId = base.revisionId === revision.id && !base.isDraft ? undefined : revision.id;
       // An agent's draft must not take the place of the user's in the workbench.
-      const pending = previous?.draftId && (await this.getLink(previous.id, previous.draftId));
-      const skill =
-        pending && pending.source.kind === 'user' && author.kind !== 'user' ? previous : { ...base, draftId };
+      const isAgent = author.kind === 'agent';
+      const drafts = previous?.agentDrafts ?? {};
+      const yields = isAgent && previous?.draftId && !Object.values(drafts).includes(previous.draftId);
+      const agentDrafts = isAgent ? { ...drafts, [author.id]: revision.id } : drafts;
+      const skill = { ...(yields ? previous : { ...base, draftId }), agentDrafts };
 
       await addRevision(this.#db, revision);
       const link = { skillId: skill.id, revisionId: revision.id };

@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { AgentOutput } from '../../core/api/agent-apis.ts';
 import { type ErrorCode, errorCodes, HostError, toWire } from '../../core/errors.ts';
+import { exceedsBytes, formatBytes, limits } from '../../core/limits.ts';
 import * as z from '../../core/zod.ts';
 
 export type ToolName = 'recall_cloud_skill' | 'save_cloud_skill' | 'execute_cloud_skill';
@@ -54,6 +55,14 @@ export function toReply(output: AgentOutput<ToolName>): CallToolResult {
 
 export function toFailure(error: unknown): CallToolResult {
   return wrap({ kind: 'error', warnings: [], ...failed(error) });
+}
+
+export function withinLimit<Reply>(reply: Reply): Reply {
+  if (!exceedsBytes(JSON.stringify(reply), limits.mcpReplyBytes)) return reply;
+  throw new HostError(
+    'limit_exceeded',
+    `The reply cannot be larger than ${formatBytes(limits.mcpReplyBytes)}, which holds about 3 MB of content. Ask a script for a smaller part.`,
+  );
 }
 
 function failed(error: unknown): Pick<Envelope, 'status' | 'error'> {

@@ -4,6 +4,7 @@ import type { SkillCard, SkillResource, SkillRoot } from '../../core/api/agent-a
 import { totalSize } from '../../core/archive.ts';
 import { HostError } from '../../core/errors.ts';
 import { portableSkillMd } from '../portable-skill-md.ts';
+import { withinLimit } from './envelope.ts';
 import type { CallExtension } from './extension-link.ts';
 
 const entryPath = 'SKILL.md';
@@ -55,7 +56,7 @@ export function createSkillSource(call: CallExtension): SkillSource {
     read: (uri) =>
       at(uri, async (root, path) => {
         if (path === entryPath) return { text: await readSkillMd(root), mimeType: 'text/markdown' };
-        const { content, encoding, mime_type: mimeType } = await readFile(root, path);
+        const { content, encoding, mime_type: mimeType } = withinLimit(await readFile(root, path));
         return encoding === 'base64'
           ? { bytes: Buffer.from(content, 'base64'), mimeType }
           : { text: content, mimeType };

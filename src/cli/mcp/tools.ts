@@ -1,6 +1,7 @@
 import type { McpServer, ServerContext, StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
 import { agentApis } from '../../core/api/agent-apis.ts';
-import { envelopeSchema, type ToolName, toFailure, toReply } from './envelope.ts';
+import { asMeant } from './as-meant.ts';
+import { envelopeSchema, type ToolName, toFailure, toReply, withinLimit } from './envelope.ts';
 import type { CallExtension } from './extension-link.ts';
 
 const annotations: Record<ToolName, ToolAnnotations> = {
@@ -24,10 +25,9 @@ export function registerTools(server: McpServer, call: CallExtension): void {
     server.registerTool(name, config, async (given, context) => {
       const onProgress = reporterFor(context);
       const heartbeat = setInterval(onProgress, heartbeatMs);
-      // Models send null for what they leave out.
-      const input = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-      return call(name, input, { signal: context.mcpReq.signal, onProgress })
-        .then(toReply, toFailure)
+      return call(name, asMeant(input, given), { signal: context.mcpReq.signal, onProgress })
+        .then((output) => withinLimit(toReply(output)))
+        .catch(toFailure)
         .finally(() => clearInterval(heartbeat));
     });
   }

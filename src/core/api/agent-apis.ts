@@ -82,7 +82,9 @@ export const agentApis = {
         ),
       publish: z.boolean().default(false).describe('Ask the user to publish it now.'),
       url: text('The address of a SKILL.md, SKILL.cat.md or ZIP to import.'),
-      expected_revision_id: text('The revision you read. The save is refused if the skill has changed since.'),
+      expected_revision_id: text(
+        'The revision to go on from; without it, your own last draft. The save is refused if the skill has changed since.',
+      ),
     }),
     output: cardSchema.extend({ kind: z.literal('saved'), published: z.boolean(), warnings }),
   },
@@ -92,11 +94,12 @@ export const agentApis = {
       "Run one script of a skill in the sandbox of the user's browser, and get its result. " +
       'Use it after recall_cloud_skill has shown the script and its input_schema. The user may be asked first; do not retry after a refusal. ' +
       'Not for code of your own, nor for files that the manifest does not list under scripts (Python, shell): those can only be read.',
-    input: z.object({
+    // Parameters under a wrong name must not give a run without them.
+    input: z.strictObject({
       ...target,
       revision_id: text('Run this published revision instead of the current one.'),
       script_path: text('The path or name of a script in the manifest. Required.'),
-      input_args: z.record(z.string(), z.unknown()).default({}).describe("The script's parameters."),
+      input_args: z.record(z.string(), z.unknown(), 'Give an object').default({}).describe("The script's parameters."),
       timeout_seconds: z.number().positive().optional().describe("Stop sooner than the script's own limit."),
     }),
     output: identity.extend({

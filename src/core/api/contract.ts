@@ -38,7 +38,8 @@ export function createDispatch<Apis extends Contracts, Context>(
     const input = contract.input.safeParse(raw);
     if (!input.success) {
       const [issue] = input.error.issues;
-      throw new HostError('validation', `${name}: "${issue?.path.join('.')}" is wrong. ${issue?.message}.`);
+      const path = issue?.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue?.path;
+      throw new HostError('validation', `${name}: "${path?.join('.')}" is wrong. ${issue?.message}.`);
     }
     return handlers[name](input.data as z.output<Apis[typeof name]['input']>, context);
   };

@@ -28,12 +28,16 @@ export interface DiscoveryIndex {
   entries: IndexEntry[];
   /** As they were, for whoever writes the index again. */
   unread: unknown[];
+  otherFields: object;
   problems: string[];
 }
 
 /** Reads an Agent Skills discovery index. One faulty entry does not sink the others. */
 export function readDiscoveryIndex(file: string, bytes: Uint8Array): DiscoveryIndex {
-  const { $schema, skills } = Object(parseJson(file, decodeUtf8(file, bytes))) as Record<string, unknown>;
+  const { $schema, skills, ...otherFields } = Object(parseJson(file, decodeUtf8(file, bytes))) as Record<
+    string,
+    unknown
+  >;
   if (!Array.isArray(skills)) throw fileError({ file }, 'This is no index of skills: it has no "skills" list.');
   if ($schema !== indexSchemaUrl) {
     const cause = $schema
@@ -42,7 +46,7 @@ export function readDiscoveryIndex(file: string, bytes: Uint8Array): DiscoveryIn
     throw fileError({ file }, `${cause}. Only ${indexSchemaUrl} can be read.`);
   }
 
-  const index: DiscoveryIndex = { entries: [], unread: [], problems: [] };
+  const index: DiscoveryIndex = { entries: [], unread: [], otherFields, problems: [] };
   for (const [position, given] of skills.entries()) {
     const { data, error } = entrySchema.safeParse(given);
     if (data) index.entries.push(data);
@@ -60,7 +64,7 @@ function parseJson(file: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const cause = text.trimStart().startsWith('<') ? 'it is a web page, perhaps one to sign in' : messageOf(error);
+    const cause = /^\s*<[!a-z]/i.test(text) ? 'it is a web page, perhaps one to sign in' : messageOf(error);
     throw fileError({ file }, `This is not JSON: ${cause}.`);
   }
 }

@@ -2,23 +2,28 @@ import { readComponents } from '../../../core/agent/components.ts';
 import type { AgentInput } from '../../../core/api/agent-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
-import type { FileEntry, PackageFile } from '../../../core/skill/model.ts';
+import type { PackageFile } from '../../../core/skill/model.ts';
 import { entryPaths } from '../../../core/skill/package-files.ts';
 import { withoutLibraries } from '../../../core/skill/revision.ts';
+import type { RevisionRow } from '../../store/database.ts';
 import { downloadPackages } from '../skills/download.ts';
 import type { AgentCall } from './resolve.ts';
 
 type Input = AgentInput<'save_cloud_skill'>;
 
 /** The files of the revision that an agent saves: those of its `url`, or else of `base`, with its changes. */
-export async function gatherFiles(call: AgentCall, input: Input, base: readonly FileEntry[]): Promise<PackageFile[]> {
+export async function gatherFiles(
+  call: AgentCall,
+  input: Input,
+  base: RevisionRow | undefined,
+): Promise<PackageFile[]> {
   const { deps } = call;
   const { name, description, instructions, url } = input;
   const components = readComponents(input.components_json);
   const start = url
     ? await importFiles(call, url)
     : await Promise.all(
-        withoutLibraries(base).map(async ({ path, digest }) => ({
+        withoutLibraries(base?.files ?? []).map(async ({ path, digest }) => ({
           path,
           content: new Blob([await deps.readFile(digest)]),
         })),
@@ -27,17 +32,27 @@ export async function gatherFiles(call: AgentCall, input: Input, base: readonly 
   const files = new Map(start.map(({ path, content }) => [path, content]));
   for (const [path, bytes] of components) {
     if (bytes) files.set(path, new Blob([bytes]));
-    else files.delete(path);
+    else if (!files.delete(path))
+      throw new HostError('not_found', `There is no file "${excerpt(path, 200)}" to remove.`);
   }
 
-  const path = entryPaths.slice(0, 2).find((entry) => files.has(entry));
-  if (!path && !url && base.length === 0 && !(name.trim() && instructions.trim())) {
+  const entry = entryPaths.slice(0, 2).find((path) => files.has(path));
+  // A model may hand over the whole file as its instructions.
+  const isWhole = /^\s*---\r?\n(name|description):/.test(instructions);
+  if (!entry && !url && !base && !isWhole && !(name.trim() && instructions.trim())) {
     throw new HostError('validation', 'A new skill needs a name and instructions, or a url to import.');
   }
   if (name || description || instructions) {
-    const previous = path && { path, text: await (files.get(path) as Blob).text() };
-    const text = await deps.toolbox('composeSkillMd', { previous, name, description, instructions });
-    files.set(path ?? entryPaths[0], new Blob([text]));
+    const path = entry ?? entryPaths[0];
+    const text = isWhole ? instructions : await files.get(path)?.text();
+    const parts = {
+      previous: text === undefined ? undefined : { path, text },
+      name: name || (base?.manifest.name ?? ''),
+      // A lone tool has no entry file to keep its description in.
+      description: description || (text === undefined ? (base?.manifest.description ?? '') : ''),
+      instructions: isWhole ? '' : instructions,
+    };
+    files.set(path, new Blob([await deps.toolbox('composeSkillMd', parts)]));
   }
   return Array.from(files, ([path, content]) => ({ path, content }));
 }

@@ -29,7 +29,7 @@ export function assertSpace({ spaces }: Agent, space: string): void {
 
 /** A model may well give the name in place of the slug. */
 export async function findEntry({ deps, directory }: AgentCall, slug: string): Promise<Entry | undefined> {
-  const entry = await directory.findBySlug(slug);
+  const entry = await directory.findBySlug(slug.toLowerCase());
   return entry ?? directory.findById((await deps.store.findByName(normalizeName(slug)))?.id ?? '');
 }
 

@@ -16,21 +16,20 @@ type Input = AgentInput<'save_cloud_skill'>;
 export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'save_cloud_skill'>> {
   const { deps, directory, agent, caller } = call;
   assertSpace(agent, personalSpace);
+  const expected = input.expected_revision_id.trim();
   const named = await findTarget(call, input);
-  const baseId = named && (await baseOf(call, named));
-  const base = baseId ? (await deps.store.getRevision(baseId)).files : [];
-  const read = await readPackage(deps, await gatherFiles(call, input, base));
+  const baseId = named && (await baseOf(call, named, expected));
+  const base = baseId ? await deps.store.getRevision(baseId) : undefined;
+  const read = await readPackage(deps, await gatherFiles(call, { ...input, name: named ? '' : input.name }, base));
   const { name, description } = read.manifest;
 
+  // An import or an entry file brings its own name.
   const target = named ?? (await deps.store.findByName(name));
-  if (target && target.name !== name) {
-    throw new HostError(
-      'validation',
-      `That skill is called "${target.name}", and only the user can rename it. Leave name out, or slug for a new skill.`,
-    );
-  }
-  assertExpected(target, baseId, input.expected_revision_id.trim());
-  const revision = await toRevision(deps, caller, read, base);
+  if (target && target.name !== name) throw renaming(target);
+  if (!named && target) await baseOf(call, target, expected);
+  if (!target && expected)
+    throw new HostError('revision_mismatch', `There is no skill "${name}" to be at expected_revision_id.`);
+  const revision = await toRevision(deps, caller, read, base?.files);
   const skill = await deps.store.saveDraft(target?.id, revision, caller.source);
   deps.changed();
   if (input.publish) await publish(call, skill, revision);
@@ -38,36 +37,47 @@ export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'
   const entry = (await directory.findById(skill.id)) as Entry;
   const published = !entry.skill.isDraft && entry.skill.revisionId === revision.id;
   const warnings = [...read.warnings];
+  if (named && baseId !== named.revisionId && !expected)
+    warnings.push(`This includes the changes of your unpublished draft ${baseId}.`);
   if (input.publish && !published) warnings.push('The user has published another revision in its place, which stays.');
   if (input.slug && input.slug !== entry.slug) warnings.push(`A slug follows from the name, so it is "${entry.slug}".`);
   return { kind: 'saved', ...toCard(entry), description, revision_id: revision.id, published, warnings };
 }
 
-async function findTarget(call: AgentCall, { slug, name, url }: Input): Promise<SkillRow | undefined> {
-  const bySlug = slug.trim() ? (await findEntry(call, slug.trim()))?.skill : undefined;
-  if (slug.trim() && !bySlug && !name && !url)
-    throw new HostError('not_found', `There is no skill "${excerpt(slug)}".`);
-  const skill = bySlug ?? (await call.deps.store.findByName(normalizeName(name)));
-  if (!skill || skill.space === personalSpace) return skill;
-  throw new HostError('forbidden', `"${skill.name}" is in a team space, which is read-only.`);
+async function findTarget(call: AgentCall, input: Input): Promise<SkillRow | undefined> {
+  const [slug, name] = [input.slug.trim(), normalizeName(input.name)];
+  const find = async (text: string): Promise<SkillRow | undefined> => (await findEntry(call, text))?.skill;
+  const candidates = [await find(slug), await call.deps.store.findByName(name), await find(name)];
+  const own = candidates.find((skill) => skill?.space === personalSpace);
+  if (own && name && !candidates.slice(1).some((skill) => skill?.id === own.id)) throw renaming(own);
+  if (own || !slug || name || input.url) return own;
+
+  const [teams] = candidates;
+  if (!teams) throw new HostError('not_found', `There is no skill "${excerpt(slug)}".`);
+  assertSpace(call.agent, teams.space);
+  throw new HostError('forbidden', `"${teams.name}" is in a team space, which is read-only.`);
 }
 
-/** An agent goes on from its own draft, but never from another's. */
-async function baseOf({ deps, caller }: AgentCall, skill: SkillRow): Promise<string> {
-  const [latest] = (await deps.store.listLinks(skill.id)).filter(
-    ({ state, source }) => state === 'published' || (state === 'draft' && source.id === caller.source.id),
+function renaming({ name }: SkillRow): HostError {
+  return new HostError(
+    'validation',
+    `That skill is called "${name}", and only the user can rename it. Use this name to revise it, or give no slug to create another skill.`,
   );
-  if (latest) return latest.state === 'draft' ? latest.revisionId : skill.revisionId;
-  throw new HostError('revision_blocked', `"${skill.name}" is someone else's unpublished draft. Choose another name.`);
 }
 
-function assertExpected(skill: SkillRow | undefined, baseId: string | undefined, expected: string): void {
-  if (!expected || expected === skill?.revisionId || expected === baseId) return;
-  const now = skill ? `Its revision is now ${skill.revisionId}` : 'It does not exist';
-  throw new HostError(
-    'revision_mismatch',
-    `The skill is not at expected_revision_id. ${now}. Read it again before you save.`,
-  );
+/** An agent goes on from the revision that it names, or else from its own last draft, but never from another's. */
+async function baseOf({ deps, caller }: AgentCall, skill: SkillRow, expected: string): Promise<string> {
+  const draftId = skill.agentDrafts?.[caller.source.id];
+  const isOpen = draftId && (await deps.store.getLink(skill.id, draftId)).state !== 'archived';
+  const bases = [...(isOpen ? [draftId] : []), ...(skill.isDraft ? [] : [skill.revisionId])];
+  const baseId = bases.find((id) => !expected || id === expected);
+  if (baseId) return baseId;
+  throw bases.length === 0
+    ? new HostError('revision_blocked', `"${skill.name}" is someone else's unpublished draft. Choose another name.`)
+    : new HostError(
+        'revision_mismatch',
+        `The skill is not at expected_revision_id, but at ${bases.at(-1)}. Read it again before you save.`,
+      );
 }
 
 async function publish({ deps, caller }: AgentCall, skill: SkillRow, revision: NewRevision): Promise<void> {

@@ -10,6 +10,7 @@ test('an index with a BOM and CRLF is the same as a clean one', () => {
   expect(read(`\uFEFF${indexOf(entry).replaceAll('\n', '\r\n')}`)).toEqual({
     entries: [{ ...entry, history: [] }],
     unread: [],
+    otherFields: {},
     problems: [],
   });
 });
@@ -25,6 +26,7 @@ test.each([
   ['<!doctype html>', 'web page'],
   ['{"skills": []}', 'no digests'],
   ['{"$schema": "other", "skills": []}', '"$schema" is other'],
+  ['<<<<<<< HEAD', 'Unexpected token'],
   ['null', 'no index'],
 ])('%s is refused with its cause', (text, cause) => {
   expect(() => read(text)).toThrow(cause);
