@@ -10,10 +10,11 @@ export default defineConfig({
           include: ['tests/browser/**/*.test.ts'],
           globalSetup: 'tests/browser/support/global-setup.ts',
           // Each file has a browser of its own, and some spin the processor.
-          maxWorkers: 3,
+          maxWorkers: 2,
           // Loading the browser's driver for each file would take over a second.
           isolate: false,
           sequence: { groupOrder: 1 },
+          tags: [{ name: 'soak', description: 'Too slow for every run: `npm run test:soak`.' }],
           testTimeout: 60_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 15_000 } },

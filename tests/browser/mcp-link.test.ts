@@ -105,7 +105,7 @@ test('a program on the port that lacks the key gets only a nonce and a refusal, 
   expect((await once(impostor, 'close'))[0]).toBe(1006);
 });
 
-test('the link comes back by itself after the browser and the service worker restart', async () => {
+test('the link comes back by itself after the browser restarts', async () => {
   const profileDir = writeFolder({});
   const own = new Extension();
   await own.start({ profileDir, allowed: false });
@@ -121,7 +121,11 @@ test('the link comes back by itself after the browser and the service worker res
   });
   await own.start({ profileDir, allowed: false });
   expect(await agent.recall(search)).toMatchObject({ kind: 'discovery' });
+});
 
-  await own.stopServiceWorker();
+test('and after the service worker has stopped, when the alarm wakes it', { tags: ['soak'] }, async () => {
+  const agent = await connect(await createKey(extension, 'Waiting'));
+  expect(await agent.recall(search)).toMatchObject({ kind: 'discovery' });
+  await extension.stopServiceWorker();
   await expect.poll(async () => (await agent.recall(search)).kind, { timeout: 45_000 }).toBe('discovery');
-}, 90_000);
+});

@@ -14,7 +14,7 @@ test('start --headless prints the demo’s real results and exits 0', async () =
   expect(status).toBe(0);
 });
 
-test('start works again on a profile that it has used', async () => {
+test('start works again on a profile that it has used', { tags: ['soak'] }, async () => {
   const args = ['start', '--headless', '--profile', writeFolder({})];
   expect([await skillmonkey(args), await skillmonkey(args)]).toMatchObject([{ status: 0 }, { status: 0 }]);
 });

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import cases from '../fixtures/cases/userscripts.json';
 import { userscript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
 import { grants, readReport, report, useExtension } from './support/extension.ts';
 
 const extension = useExtension();
-afterEach(() => extension.closePages());
+/** One tab serves all the cases of matching, as a new one is slow to open. */
+let matchingPage;
+afterEach(() => extension.closePages(matchingPage));
 
 const reportFrom = async (url) => readReport(await extension.open(url));
 
@@ -247,13 +249,20 @@ describe('@require and @resource', () => {
 });
 
 describe('by real navigation', () => {
-  test.each(cases)('$id: $about', async ({ id, header, url, runs }) => {
-    const scriptId = await extension.install(`${header}\n(window.ran ??= []).push('${id}');`);
+  beforeAll(async () => {
+    for (const { id, header } of cases)
+      await extension.install(`${header.replace(/@name\s+/, `$&${id} `)}\n(window.ran ??= []).push('${id}');`);
     // Registered last, so once it has run every other script has had its turn.
-    await extension.install(userscript('Last', `window.done = '${id}'`, '@match *://*/*'));
-    const page = await extension.open(url);
-    await page.waitForFunction((id) => window.done === id, id);
+    await extension.install(userscript('Last', 'window.done = true', '@match *://*/*'));
+  });
+
+  test.each(cases)('$id: $about', async ({ id, url, runs }) => {
+    matchingPage ??= await extension.context.newPage();
+    const page = matchingPage;
+    // An address that differs from the last only in its fragment would not load.
+    if (page.url().split('#')[0] === new URL(url).href.split('#')[0]) await page.goto('about:blank');
+    await page.goto(url);
+    await page.waitForFunction(() => window.done);
     expect(await page.evaluate((id) => window.ran?.includes(id) ?? false, id)).toBe(runs);
-    await extension.api('userscripts.remove', { ids: [scriptId] });
   });
 });
