@@ -105,7 +105,7 @@ test('a program on the port that lacks the key gets only a nonce and a refusal, 
   expect((await once(impostor, 'close'))[0]).toBe(1006);
 });
 
-test('the link comes back by itself after the browser restarts', async () => {
+test('the link comes back by itself after the browser restarts', { tags: ['soak'] }, async () => {
   const profileDir = writeFolder({});
   const own = new Extension();
   await own.start({ profileDir, allowed: false });

@@ -55,7 +55,7 @@ test('the log outlives the service worker, and a run that was cut off says so', 
   expect(await page.locator('.row').count()).toBe(3);
 });
 
-test('it keeps the last 1,000 runs and 2 MiB of output, and can be cleared', async () => {
+test('it keeps the last 1,000 runs and 2 MiB of output, and can be cleared', { tags: ['soak'] }, async () => {
   const burst = (name, count) =>
     skills.page.evaluate(
       ([name, count]) => Promise.all(Array.from({ length: count }, () => send('call', [name, 'main']))),

@@ -187,7 +187,8 @@ test('a page that comes back from the back/forward cache catches up, and goes on
   // Playwright loses track of a page that is restored from the cache.
   const evaluate = async (expression) =>
     (await session.send('Runtime.evaluate', { expression, returnByValue: true, awaitPromise: true })).result.value;
-  await evaluate('history.back()');
+  const { entries, currentIndex } = await session.send('Page.getNavigationHistory');
+  await session.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex - 1].id });
   await expect.poll(() => evaluate('window.probes?.store("() => heard")')).toEqual(['while away']);
   await evaluate(`probes.store("() => GM.setValue('trip', 'back')")`);
   await expect.poll(() => writer.run(() => GM_getValue('trip'))).toBe('back');

@@ -9,6 +9,21 @@ import { userscript } from '../../fixtures/sources.ts';
 import { driverSource, openDriver } from './driver.ts';
 import { startServer } from './server.ts';
 
+/** Drawing the browser's own toolbar in software is slow. The features replace Playwright's list, and so repeat it in part. */
+const leanBrowser = [
+  '--kiosk',
+  '--animation-duration-scale=0',
+  '--force-prefers-reduced-motion',
+  '--disable-gpu',
+  `--disable-features=${[
+    'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',
+    'SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades',
+    'HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,AimEnabled',
+    'AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch',
+    'SuppressFullscreenFromUnfocusedView,SkipListAccountsWithoutGaiaCookies',
+  ]}`,
+];
+
 /** The built extension in a real Chromium, beside a server that stands in for the web. */
 export class Extension {
   #installs = 0;
@@ -24,8 +39,7 @@ export class Extension {
       args: [
         loopbackOnly(`MAP *:80 127.0.0.1:${this.server.port}`, `MAP *:443 127.0.0.1:${this.server.securePort}`),
         '--ignore-certificate-errors',
-        // Drawing the browser's own toolbar and its animations in software is slow.
-        ...['--kiosk', '--animation-duration-scale=0', '--force-prefers-reduced-motion', '--disable-gpu'],
+        ...leanBrowser,
         ...args,
       ],
     });
