@@ -28,11 +28,11 @@ export function loadTool(
   const call = host.call as Call<typeof toolApis, CallOptions>;
   let state: ToolState;
   let isAsking = false;
-  function mayWrite(): boolean {
+  function mayStore(): boolean {
     if (isAsking) console.warn('Storage cannot be changed before the user has approved, so this change is dropped.');
     return !isAsking;
   }
-  const Storage = withUnsupportedRest('Storage.', createStorage(valueApis, mayWrite));
+  const Storage = withUnsupportedRest('Storage.', createStorage(valueApis, mayStore));
   Object.assign(self, { Storage, ...Object.fromEntries(deviceGlobals.map((api) => [api, unsupported(api)])) });
   const evaluate = linkModules(tool.modules, createScriptingModule(name, Storage));
 
@@ -82,7 +82,7 @@ export function loadTool(
     isAsking = tool.requireApproval;
     Object.assign(self, { AssistantTool: state.api });
     const showDiff = (path: string, proposed: string): void => void call('tool.showDiff', { path, proposed });
-    const editor = snapshot && createEditor(snapshot, { mayWrite, showDiff });
+    const editor = snapshot && createEditor(snapshot, { mayWrite: () => !isAsking, showDiff });
 
     await call('tool.begin', { isAsking });
     await evaluate();
