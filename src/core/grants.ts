@@ -51,7 +51,7 @@ export function isUserscriptGrant(grant: string): grant is Grant {
 
 export const isSkillGrant = (grant: string): boolean => skillGrants.includes(grant as never);
 export const isValueGrant = (grant: string): boolean => valueGrants.includes(grant as never);
-export const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
+const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
 
 /** Why a grant will not work, if it will not. */
 export function findGrantWarning(grant: string, isKnown: (grant: string) => boolean): string | undefined {

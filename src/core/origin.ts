@@ -12,3 +12,10 @@ export function toOrigin(typed: string): string {
     `"${excerpt(typed)}" is not one site. Give an address such as https://example.com.`,
   );
 }
+
+/** A full http or https address, as it was typed or pasted. */
+export function toWebAddress(typed: string): URL {
+  const url = URL.parse(typed.trim());
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new HostError('validation', `"${excerpt(typed)}" is not an address that starts with https:// or http://.`);
+}

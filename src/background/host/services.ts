@@ -31,7 +31,7 @@ import { ApprovalStore } from '../store/approval-store.ts';
 import { BackupStore } from '../store/backup-store.ts';
 import { openDatabase, type UserscriptRow } from '../store/database.ts';
 import { fileReader } from '../store/rows.ts';
-import { RunStore } from '../store/run-store.ts';
+import { openRunStore } from '../store/run-store.ts';
 import { SettingStore } from '../store/setting-store.ts';
 import { SkillStore } from '../store/skill-store.ts';
 import { openSpaceStore } from '../store/space-store.ts';
@@ -108,7 +108,7 @@ export function createServices(
     catalogue,
     approvals,
     runs: new Runs(offscreen),
-    runLog: new RunLog(new RunStore(db)),
+    runLog: new RunLog(openRunStore(db)),
     toolbox,
     documents,
     gate,

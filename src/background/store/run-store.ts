@@ -1,21 +1,8 @@
 import type { RunRecord } from '../../core/run.ts';
 import type { Database } from './database.ts';
+import { SettingRow } from './setting-row.ts';
 
 /** The log is bounded, so it is one row: a burst of calls costs one write. */
-const key = 'runLog';
+export type RunStore = SettingRow<RunRecord[]>;
 
-export class RunStore {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
-  async read(): Promise<RunRecord[]> {
-    return ((await this.#db.settings.get(key))?.value ?? []) as RunRecord[];
-  }
-
-  async write(value: RunRecord[]): Promise<void> {
-    await this.#db.settings.put({ key, value });
-  }
-}
+export const openRunStore = (db: Database): RunStore => new SettingRow<RunRecord[]>(db, 'runLog', []);

@@ -1,6 +1,6 @@
 import type { Database } from './database.ts';
 
-/** A small value that is read and changed as a whole. No backup holds it. */
+/** A value that is read and changed as a whole. No backup holds it. */
 export class SettingRow<Value> {
   readonly #db: Database;
   readonly #key: string;
@@ -16,10 +16,14 @@ export class SettingRow<Value> {
     return ((await this.#db.settings.get(this.#key))?.value as Value | undefined) ?? this.#initial;
   }
 
+  async set(value: Value): Promise<void> {
+    await this.#db.settings.put({ key: this.#key, value });
+  }
+
   update<Next extends Value>(change: (value: Value) => Next): Promise<Next> {
     return this.#db.transaction('rw', this.#db.settings, async () => {
       const value = change(await this.get());
-      await this.#db.settings.put({ key: this.#key, value });
+      await this.set(value);
       return value;
     });
   }

@@ -23,10 +23,11 @@ export function openLink(typedKey: string): ExtensionLink {
   const changes = new EventEmitter().setMaxListeners(0);
   const clients = new Set<Client<AgentApis>>();
   let isRefused = false;
+  const parsedKey = parseKey(typedKey);
   let listening: Promise<WebSocketServer | undefined> = start();
 
   async function start(): Promise<WebSocketServer | undefined> {
-    const key = await parseKey(typedKey);
+    const key = await parsedKey;
     return key && listen(await toSigningKey(key.secret), key.firstPort, { onLinked, onRefused });
   }
 
@@ -52,7 +53,7 @@ export function openLink(typedKey: string): ExtensionLink {
 
   async function reach(): Promise<Client<AgentApis>> {
     if (!(await listening)) {
-      if (!(await parseKey(typedKey))) {
+      if (!(await parsedKey)) {
         const cause = typedKey.trim()
           ? 'SKILLMONKEY_KEY is not a whole key: it may be mistyped or cut short.'
           : 'There is no key.';

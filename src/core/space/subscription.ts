@@ -1,6 +1,6 @@
 import type { Subscription } from '../api/agent-page-apis.ts';
 import { HostError } from '../errors.ts';
-import { excerpt } from '../lines.ts';
+import { toWebAddress } from '../origin.ts';
 import { toSlug } from '../skill/slug.ts';
 import { personalSpace } from '../skill/space.ts';
 import { indexPath } from './discovery-index.ts';
@@ -14,13 +14,7 @@ export function readSubscription(typed: Subscription): { name: string; urls: URL
       `A space needs a name with Latin letters or digits, other than "${personalSpace}".`,
     );
   }
-  const address = URL.canParse(typed.url.trim()) ? new URL(typed.url.trim()) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol)) {
-    throw new HostError(
-      'validation',
-      `"${excerpt(typed.url)}" is not an address that starts with https:// or http://.`,
-    );
-  }
+  const address = toWebAddress(typed.url);
   return { name, urls: indexUrls(toRawAddress(address)), header: readHeader(typed.header.trim()) };
 }
 

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense } from 'react';
 import type { Preview } from '../../core/api/userscript-page-apis.ts';
 import { isUserscriptGrant } from '../../core/grants.ts';
 import type { Gains } from '../../core/userscript/model.ts';
+import { Cautions } from './cautions.tsx';
 import { describeGrants } from './describe-grant.ts';
 import { t } from './messages.ts';
 import { descriptionOf, nameOf } from './script-text.ts';
@@ -53,12 +54,7 @@ export function ScriptDetails({ preview, children }: { preview: Preview; childre
         />
         <TitledList title={t('installMay')} items={powers} />
       </section>
-      {gains.length + cautions.length > 0 && (
-        <section className="notice warning">
-          <TitledList title={t('updateGains')} items={gains} />
-          <TitledList title={t('installWarnings')} items={cautions} />
-        </section>
-      )}
+      <Cautions gains={gains} warnings={cautions} />
       {children}
       <h2>{t(installed ? 'installChanges' : 'installCode')}</h2>
       <Suspense>

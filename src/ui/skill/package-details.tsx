@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback } from 'react';
 import type { SkillPreview } from '../../core/api/skill-page-apis.ts';
 import type { FileEntry, FoundPackage, Source } from '../../core/skill/model.ts';
+import { Cautions } from '../shared/cautions.tsx';
 import { t } from '../shared/messages.ts';
 import { describeSource } from '../shared/source-text.ts';
-import { TitledList } from '../shared/text-list.tsx';
 import { FileChanges, FileList } from './file-lists.tsx';
 import { describePowers } from './powers.ts';
 import { Powers, SkillText } from './skill-text.tsx';
@@ -30,12 +30,7 @@ export function PackageDetails({ found, preview, source, children }: PackageDeta
     <>
       {installed && <p className="notice">{t('installReplaces', installed.manifest.version ?? t('noVersion'))}</p>}
       <Powers manifest={manifest} />
-      {gains.length + cautions.length > 0 && (
-        <section className="notice warning">
-          <TitledList title={t('updateGains')} items={gains} />
-          <TitledList title={t('installWarnings')} items={cautions} />
-        </section>
-      )}
+      <Cautions gains={gains} warnings={cautions} />
       {children}
       {installed && (
         <>

@@ -1,8 +1,7 @@
 import { type ReactNode, useCallback } from 'react';
 import { call } from '../shared/background.ts';
+import { Cautions } from '../shared/cautions.tsx';
 import { WhenReady } from '../shared/feedback.tsx';
-import { t } from '../shared/messages.ts';
-import { TitledList } from '../shared/text-list.tsx';
 import { useQuery } from '../shared/use-query.ts';
 import { readStored } from './file-content.ts';
 import { FileChanges } from './file-lists.tsx';
@@ -23,11 +22,7 @@ export function RevisionChanges({ id, baseId }: { id: string; baseId: string | u
         const gains = base ? describePowers(manifest, base.manifest) : [];
         return (
           <>
-            {gains.length > 0 && (
-              <section className="notice warning">
-                <TitledList title={t('updateGains')} items={gains} />
-              </section>
-            )}
+            <Cautions gains={gains} />
             <FileChanges files={files} before={base?.files ?? []} read={readStored} />
           </>
         );

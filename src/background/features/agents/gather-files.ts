@@ -58,13 +58,7 @@ export async function gatherFiles(
 }
 
 async function importFiles({ deps, caller }: AgentCall, url: string): Promise<PackageFile[]> {
-  const approved = new Map<string, Promise<void>>();
-  function admit({ hostname: host }: URL): Promise<void> {
-    const approval = approved.get(host) ?? deps.approvals.requireHost(caller, { kind: 'download', skill: url, host });
-    approved.set(host, approval);
-    return approval;
-  }
-
+  const admit = deps.approvals.admitDownloads(caller, url);
   const [found, ...others] = await downloadPackages(deps, url, { admit, signal: caller.signal });
   if (!found || others.length > 0) {
     const folders = excerpt([found, ...others].map((one) => one?.folder).join(', '), 500);

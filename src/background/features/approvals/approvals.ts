@@ -101,6 +101,16 @@ export class Approvals {
     await this.#require(caller, needs, question, `let the skill "${name}" reach ${host}`);
   }
 
+  /** For the downloads of one install, which asks about each host once. */
+  admitDownloads(caller: Caller, skill: string): (url: URL) => Promise<void> {
+    const asked = new Map<string, Promise<void>>();
+    return ({ hostname: host }) => {
+      const approval = asked.get(host) ?? this.requireHost(caller, { kind: 'download', skill, host });
+      asked.set(host, approval);
+      return approval;
+    };
+  }
+
   /** Asked each time, and never remembered. */
   askForTool(
     caller: Caller,

@@ -120,12 +120,12 @@ export class RunLog {
   }
 
   async #write(): Promise<void> {
-    await this.#store.write(await this.list());
+    await this.#store.set(await this.list());
   }
 
   /** What an earlier service worker left as running was stopped with it. */
   #load(): Promise<void> {
-    this.#loaded ??= this.#store.read().then((records) => {
+    this.#loaded ??= this.#store.get().then((records) => {
       const earlier = records.reverse().map(
         (record): Entry => ({
           record: record.outcome === 'running' ? { ...record, outcome: 'interrupted' } : record,

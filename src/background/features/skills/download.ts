@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { HostError } from '../../../core/errors.ts';
 import { limits } from '../../../core/limits.ts';
-import { excerpt } from '../../../core/lines.ts';
+import { toWebAddress } from '../../../core/origin.ts';
 import { type Download, downloadsFor } from '../../../core/skill/address.ts';
 import type { FoundPackage } from '../../../core/skill/model.ts';
 import { assertPackageSize, entryPathFor } from '../../../core/skill/package-files.ts';
@@ -15,13 +15,8 @@ type Access = Pick<HttpDownload, 'admit' | 'signal'>;
 
 /** The skills at an address. Without `admit` the user has chosen it, and it is read with the cookies that private ones need. */
 export async function downloadPackages(deps: SkillDeps, typed: string, access: Access = {}): Promise<FoundPackage[]> {
-  const address = URL.parse(typed.trim());
-  if (!address || !/^https?:$/.test(address.protocol)) {
-    throw new HostError('validation', `"${excerpt(typed)}" is not an address that starts with https:// or http://.`);
-  }
-
   let firstFailure: unknown;
-  for (const candidate of downloadsFor(address)) {
+  for (const candidate of downloadsFor(toWebAddress(typed))) {
     try {
       return await downloadOne(deps, candidate, access);
     } catch (error) {

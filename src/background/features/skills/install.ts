@@ -39,9 +39,10 @@ export async function installAsCaller(deps: SkillDeps, caller: Caller, parts: Pa
   const skill = await withTakeover(deps, caller, 'replace', manifest.name, (ownerIds) =>
     deps.store.publish(revision, actorOf(caller), ownerIds),
   );
-  if (skill.revisionId !== revision.id) warnings.push('The user has published another revision, which stays.');
+  const isPublished = skill.revisionId === revision.id;
+  if (!isPublished) warnings.push('The user has published another revision, which stays.');
   for (const warning of warnings) caller.log({ level: 'warn', text: `[${manifest.name}] ${warning}` });
-  return toRecord(skill, (await deps.store.getRevision(skill.revisionId)).manifest);
+  return toRecord(skill, isPublished ? manifest : (await deps.store.getRevision(skill.revisionId)).manifest);
 }
 
 export async function previewPackage(deps: SkillDeps, given: PackageFile[]): Promise<SkillPreview> {

@@ -32,14 +32,7 @@ export async function gatherLibraries(
   // One failure ends the other downloads and their prompts.
   const install = new AbortController();
   const installer = { ...caller, signal: AbortSignal.any([caller.signal, install.signal]) };
-  const approvedHosts = new Map<string, Promise<void>>();
-  const admit = ({ hostname }: URL): Promise<void> => {
-    const approval =
-      approvedHosts.get(hostname) ??
-      approvals.requireHost(installer, { kind: 'download', skill: manifest.name, host: hostname });
-    approvedHosts.set(hostname, approval);
-    return approval;
-  };
+  const admit = approvals.admitDownloads(installer, manifest.name);
 
   async function downloadLibrary(url: string, place: Place): Promise<HashedFile> {
     const stored = atHand.find(({ path }) => path === libraryPath(url));

@@ -30,9 +30,9 @@ export async function syncSpace(
     if (held?.digests.at(-1) !== current.digest) {
       const revision = await fetchRevision(deps, space, index.url, type, current);
       const namesake = await deps.store.findByName(qualifiedName(source, revision.manifest.name));
-      const isAnothers = index.entries.some(
-        (other) => other.name !== name && namesake && fetched.get(other.name)?.skillId === namesake.id,
-      );
+      const isAnothers =
+        namesake &&
+        index.entries.some((other) => other.name !== name && fetched.get(other.name)?.skillId === namesake.id);
       const outcome = isAnothers ? undefined : await deps.store.publish(revision, source, [source.id]);
       if (!outcome || outcome.owner)
         throw new HostError('invalid_file', `Another skill is called "${revision.manifest.name}" too.`);

@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffectEvent, useState } from 'react';
 import type { ToolOutcome } from '../../../core/protocol/tool.ts';
 import { isFileName } from '../../../core/skill/package-files.ts';
 import { t } from '../../shared/messages.ts';
+import { useKeyDown } from '../../shared/use-key-down.ts';
 import { areSame, type Files } from '../../skill/file-content.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { ToolMenu } from './tool-menu.tsx';
@@ -38,7 +39,7 @@ export function EditorTools({ edited, onChange }: { edited: Edited; onChange(fil
   }
 
   // Ahead of the editor, whose own undo knows only the open file.
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  function onKeyDown(event: KeyboardEvent): void {
     const key = event.key.toLowerCase();
     if (
       !(event.ctrlKey || event.metaKey) ||
@@ -51,12 +52,8 @@ export function EditorTools({ edited, onChange }: { edited: Edited; onChange(fil
     event.preventDefault();
     event.stopPropagation();
     (isUndo ? undo : redo)();
-  });
-  useEffect(() => {
-    const listening = new AbortController();
-    window.addEventListener('keydown', (event) => onKeyDown(event), { capture: true, signal: listening.signal });
-    return () => listening.abort();
-  }, []);
+  }
+  useKeyDown(onKeyDown, { capture: true });
 
   const apply = useEffectEvent((before: Files, edits: ToolOutcome['edits']): void => {
     if (!areSame(before, edited.files)) throw new Error(t('toolOutdated'));
