@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Searchable, SkillIndex } from '../src/core/search/skill-index.ts';
-import { median } from './median.ts';
+import { median } from './compare.ts';
 
 const librarySize = 5000;
 

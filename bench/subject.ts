@@ -1,36 +1,76 @@
-import { resolve } from 'node:path';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, Page } from 'playwright-core';
 import { findOrInstallBrowser } from '../src/cli/browser/find-browser.ts';
 import { allowUserScripts, launch, loopbackOnly } from '../src/cli/browser/launch.ts';
 
+import type { BareOptions } from './bare-browser.ts';
+
+const settleMs = 2000;
+
+export const floorDir = 'bench/floor';
+export const ourDir = 'dist/extension';
+
 /** An extension in a browser of its own, where every host leads to the benchmark's server. */
-export async function launchSubject(extensionDir: string, serverPort: number): Promise<BrowserContext> {
-  const { context, extensionId } = await launch({
+export interface Subject {
+  dir: string;
+  options: BareOptions;
+  context: BrowserContext;
+  extensionId: string;
+}
+
+export async function withSubjects(
+  dirs: string[],
+  port: number,
+  work: (subjects: Subject[]) => Promise<void>,
+): Promise<void> {
+  const profiles = await mkdtemp(join(tmpdir(), 'skillmonkey-'));
+  const subjects: Subject[] = [];
+  try {
+    for (const dir of dirs) subjects.push(await launchSubject(dir, join(profiles, String(subjects.length)), port));
+    await work(subjects);
+  } finally {
+    await Promise.all(subjects.map(({ context }) => context.close()));
+    await rm(profiles, { recursive: true, maxRetries: 5 });
+  }
+}
+
+async function launchSubject(dir: string, profileDir: string, port: number): Promise<Subject> {
+  const options = {
     executablePath: findOrInstallBrowser(),
-    extensionDir: resolve(extensionDir),
-    headless: true,
-    args: [loopbackOnly(`MAP *:80 127.0.0.1:${serverPort}`)],
-  });
-  await allowUserScripts(context, extensionId);
-  return context;
+    extensionDir: resolve(dir),
+    profileDir,
+    args: [loopbackOnly(`MAP *:80 127.0.0.1:${port}`)],
+  };
+  // A peer may notice that it is allowed user scripts only when it starts.
+  const first = await launch({ ...options, headless: true });
+  await allowUserScripts(first.context, first.extensionId).finally(() => first.context.close());
+  const { context, extensionId } = await launch({ ...options, headless: true });
+  context.on('page', (page) => void allowForGood(page).catch(() => {}));
+  await sleep(settleMs);
+  return { dir, options, context, extensionId };
 }
 
-export async function openMeasuringPage(context: BrowserContext): Promise<Page> {
+/** A peer may ask before a userscript's first call. */
+async function allowForGood(page: Page): Promise<void> {
+  await page.waitForURL(/^chrome-extension:[^?]*(confirm|approv|permission)/, { timeout: 5000 });
+  const allow = page.getByRole('button', { name: /^(always )?allow$/i });
+  await allow.waitFor();
+  for (const choice of await page.getByText(/^permanent$/i).all()) await choice.click();
+  await allow.click();
+}
+
+/** On the extension's install page, which may close itself. The floor has its script built in. */
+export async function installUserscript({ dir, context }: Subject, url: string): Promise<void> {
+  if (dir === floorDir) return;
   const page = await context.newPage();
-  await page.goto('http://calls.test/');
-  await page.waitForSelector('html[data-ready]', { state: 'attached' });
-  return page;
-}
-
-/** Has measure.js do something, and gives the milliseconds that it reports. */
-export async function measure(page: Page, request: object): Promise<number> {
-  const reply: unknown = await page.evaluate(`new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }) => resolve(data);
-    postMessage(${JSON.stringify(request)}, '*', [port2]);
-  })`);
-  if (typeof reply !== 'number') throw new Error(String(reply));
-  return reply;
+  await page.goto(url);
+  const button = page.getByRole('button', { name: /^install( script)?$/i }).first();
+  await button.click();
+  await Promise.any([button.waitFor({ state: 'detached' }), page.waitForEvent('close')]);
+  await page.close();
 }
 
 export async function stopServiceWorker(page: Page): Promise<void> {
