@@ -82,7 +82,16 @@ describe('the install page', () => {
     const url = extension.server.serve('http://forge.test/blob/main/a.user.js', '<h1>Code</h1>', {
       'content-type': 'text/html; charset=utf-8',
     });
-    expect((await extension.open(url)).url()).toBe(url);
+    const page = await extension.open('http://forge.test/');
+    await page.evaluate((url) => location.assign(url), url);
+    await page.getByRole('heading', { name: 'Code' }).waitFor();
+    expect(page.url()).toBe(url);
+    await page.goBack({ waitUntil: 'commit' });
+    expect(page.url()).toBe('http://forge.test/');
+
+    await expect.poll(() => extension.evaluate(() => chrome.declarativeNetRequest.getSessionRules())).toEqual([]);
+    await page.goto(extension.serveUserscript(userscript('Raw', '')));
+    await installButton(page).waitFor();
   });
 
   test('cannot be framed, nor made to fetch another kind of address', async () => {

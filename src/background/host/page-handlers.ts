@@ -6,6 +6,7 @@ import { importUserscript } from '../features/backup/import-userscript.ts';
 import type { Caller } from '../features/caller.ts';
 import { scheduleUpdates } from '../features/userscripts/updates.ts';
 import { announce } from '../platform/announce.ts';
+import { letThroughIfPage } from '../platform/install-links.ts';
 import { agentPageHandlers } from './agent-page-handlers.ts';
 import type { Services } from './services.ts';
 import { skillPageHandlers } from './skill-page-handlers.ts';
@@ -19,6 +20,8 @@ export function createPageDispatch(services: Services): Dispatch<Caller> {
     ...skillPageHandlers(services),
     ...workspaceHandlers(services),
     ...agentPageHandlers(services),
+
+    'installLinks.letThroughIfPage': letThroughIfPage,
 
     'trash.list': async () =>
       (await trash.list()).map(({ id, kind, row, removedAt }) => ({

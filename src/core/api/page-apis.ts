@@ -19,6 +19,12 @@ export const pageApis = {
   ...workspaceApis,
   ...agentPageApis,
 
+  'installLinks.letThroughIfPage': {
+    summary: 'Ends if an address is no web page. If it is one, reports progress once the tab can go there.',
+    input: z.object({ url: z.string(), tabId: z.number() }),
+    output: done,
+  },
+
   'trash.list': {
     summary: 'What is in the trash, the last removed first.',
     input: z.undefined(),

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import browser from 'webextension-polyfill';
 import { skillAddress } from '../../core/skill/address.ts';
+import { call } from '../shared/background.ts';
 import { Brand } from '../shared/brand.tsx';
 import { WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
@@ -27,10 +29,23 @@ function SkillInstall(): ReactNode {
   );
 }
 
+/** Ends only if the address is a file to install. */
+async function leaveIfPage(): Promise<void> {
+  const tabId = (await browser.tabs.getCurrent())?.id ?? -1;
+  await call('installLinks.letThroughIfPage', { url, tabId }, { onProgress: () => location.replace(url) });
+}
+
+function Install(): ReactNode {
+  const query = useQuery(leaveIfPage);
+  return <WhenReady query={query}>{() => (isSkill ? <SkillInstall /> : <UserscriptInstall url={url} />)}</WhenReady>;
+}
+
 mount(
   <>
     <title>{t(isSkill ? 'addSkill' : 'installTitle')}</title>
     <Brand />
-    <main>{isSkill ? <SkillInstall /> : <UserscriptInstall url={url} />}</main>
+    <main>
+      <Install />
+    </main>
   </>,
 );

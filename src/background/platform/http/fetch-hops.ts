@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../core/digest.ts';
-import { type HeaderChange, withHeaderRule } from './header-rules.ts';
 import { withRawHead } from './raw-heads.ts';
+import { type HeaderChange, withHeaderRule } from './session-rules.ts';
 
 export type Header = [name: string, value: string];
 

@@ -12,20 +12,24 @@ async function clearLeftovers(): Promise<void> {
   await declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });
 }
 
+export async function withSessionRule<T>(
+  rule: Omit<chrome.declarativeNetRequest.Rule, 'id'>,
+  work: () => Promise<T>,
+): Promise<T> {
+  cleared ??= clearLeftovers();
+  await cleared;
+  const id = ++lastRuleId;
+  await declarativeNetRequest.updateSessionRules({ addRules: [{ ...rule, id }] });
+  return work().finally(() => void declarativeNetRequest.updateSessionRules({ removeRuleIds: [id] }));
+}
+
 /** Sets headers that `fetch` may not, for the one request of ours whose address ends in `fragment`. */
-export async function withHeaderRule<T>(
+export function withHeaderRule<T>(
   fragment: string,
   requestHeaders: HeaderChange[],
   send: () => Promise<T>,
 ): Promise<T> {
   if (requestHeaders.length === 0) return send();
-  cleared ??= clearLeftovers();
-  await cleared;
-  const id = ++lastRuleId;
-  await declarativeNetRequest.updateSessionRules({
-    addRules: [
-      { id, condition: { urlFilter: `${fragment}|`, tabIds: [-1] }, action: { type: 'modifyHeaders', requestHeaders } },
-    ],
-  });
-  return send().finally(() => void declarativeNetRequest.updateSessionRules({ removeRuleIds: [id] }));
+  const condition = { urlFilter: `${fragment}|`, tabIds: [-1] };
+  return withSessionRule({ condition, action: { type: 'modifyHeaders', requestHeaders } }, send);
 }
