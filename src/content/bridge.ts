@@ -10,13 +10,13 @@ import type { ValueChanges } from '../core/userscript/model.ts';
  * element's shadow root: nothing else holds it, and events in a shadow tree never show in `window.event`.
  *
  * The events are synchronous, so that a write has left before the page unloads. The relay calls
- * `preventDefault` to say yes.
+ * `preventDefault` to say yes. Crossing worlds is slow, so scripts are announced and run in groups.
  */
 export const toRelay = 'r';
 export const toRuntime = 's';
 
 export type ToRelay =
-  | { type: 'announce'; script: Announcement }
+  | { type: 'announce'; scripts: Announcement[] }
   /** Its values have come. */
   | { type: 'ready'; token: string; canRun: boolean }
   | { type: 'call'; id: number; token: string; name: string; input: unknown }
@@ -33,7 +33,11 @@ export type LocalEvent =
   | { type: 'url-change'; url: string };
 
 export type ToRuntime =
+  /** Every script has been injected, so those that wait are to be announced. */
+  | { type: 'collect' }
+  /** The answer to `announce`: the scripts that fit this page. */
+  | { type: 'admitted'; tokens: string[] }
   | { type: 'value'; id: number; value: unknown }
   | { type: 'progress'; id: number; progress: unknown }
   | { type: 'error'; id: number; error: WireError }
-  | { type: 'event'; token: string; event: ScriptEvent | LocalEvent };
+  | { type: 'event'; tokens: string[]; event: ScriptEvent | LocalEvent };

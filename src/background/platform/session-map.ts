@@ -3,6 +3,8 @@ import browser from 'webextension-polyfill';
 /** A map that outlives the service worker, but not the browser. */
 export class SessionMap<Value> {
   readonly #prefix: string;
+  readonly #unwritten = new Set<string>();
+  #writing: Promise<void> | undefined;
   #entries: Promise<Map<string, Value>> | undefined;
 
   constructor(name: string) {
@@ -13,9 +15,20 @@ export class SessionMap<Value> {
     return this.#load();
   }
 
+  /** Changes that come together are one write. */
   async set(key: string, value: Value): Promise<void> {
-    (await this.#load()).set(key, value);
-    await browser.storage.session.set({ [this.#prefix + key]: value });
+    const entries = await this.#load();
+    entries.set(key, value);
+    this.#unwritten.add(key);
+    this.#writing ??= new Promise((resolve) => setTimeout(resolve)).then(() => {
+      const changed = [...this.#unwritten].filter((name) => entries.has(name));
+      this.#unwritten.clear();
+      this.#writing = undefined;
+      return browser.storage.session.set(
+        Object.fromEntries(changed.map((name) => [this.#prefix + name, entries.get(name)])),
+      );
+    });
+    await this.#writing;
   }
 
   async delete(key: string): Promise<void> {

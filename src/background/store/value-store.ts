@@ -11,6 +11,12 @@ export async function writeValues(db: Database, userscriptId: string, changes: V
   return version;
 }
 
+/** `entries` is null where the reader has the current version already. */
+export interface StoredValues {
+  version: number;
+  entries: ValueEntries | null;
+}
+
 export class ValueStore {
   readonly #db: Database;
 
@@ -18,14 +24,22 @@ export class ValueStore {
     this.#db = db;
   }
 
-  /** `entries` is null where the reader has the current version already. */
-  read(userscriptId: string, knownVersion = -1): Promise<{ version: number; entries: ValueEntries | null }> {
+  async read(id: string, knownVersion = -1): Promise<StoredValues> {
+    return (await this.readMany([{ id, knownVersion }]))[0] as StoredValues;
+  }
+
+  readMany(reads: readonly { id: string; knownVersion: number }[]): Promise<StoredValues[]> {
     const db = this.#db;
     return db.transaction('r', [db.values, db.valueVersions], async () => {
-      const version = (await db.valueVersions.get(userscriptId))?.version ?? 0;
-      if (version === knownVersion) return { version, entries: null };
-      const rows = await db.values.where({ userscriptId }).toArray();
-      return { version, entries: rows.map(({ key, json }): [string, string] => [key, json]) };
+      const versions = await db.valueVersions.bulkGet(reads.map(({ id }) => id));
+      return Promise.all(
+        reads.map(async ({ id, knownVersion }, index) => {
+          const version = versions[index]?.version ?? 0;
+          if (version === knownVersion) return { version, entries: null };
+          const rows = await db.values.where({ userscriptId: id }).toArray();
+          return { version, entries: rows.map(({ key, json }): [string, string] => [key, json]) };
+        }),
+      );
     });
   }
 

@@ -9,9 +9,9 @@ import { grantedScope } from './shared-scope.ts';
 import type { Values } from './values.ts';
 
 /** The names that a userscript sees: what every script has, and what it was granted. */
-export function createScope(script: Script, values: Values, ownWindow: object): Table<unknown> {
+export function createScope(script: Script, getValues: () => Values, ownWindow: object): Table<unknown> {
   const scope = grantedScope(script, script.launch, () => ({
-    ...values.facade,
+    ...getValues().facade,
     ...pageFacade(script),
     ...menuFacade(script),
     ...downloadFacade(script),

@@ -5,38 +5,38 @@ const moments: readonly string[] = ['document-body', 'document-end', 'document-i
 interface Entry {
   token: string;
   moment: number;
+  position: number;
   isReady: boolean;
 }
 
 /**
- * Every script is injected at document start, in the order of the list. This starts the later ones when
+ * Every script is injected at document start. This starts the later ones, in the order of the list, when
  * their moment has come and their values are there. One that waits holds back those after it.
  */
 export class Schedule {
-  readonly #run: (token: string) => void;
+  readonly #run: (tokens: string[]) => void;
   readonly #waiting: Entry[] = [];
   #reached = -1;
 
-  constructor(run: (token: string) => void) {
+  constructor(run: (tokens: string[]) => void) {
     this.#run = run;
     const onParsed = ({ isTrusted, type }: Event): void => {
       // A load that is stopped ends without DOMContentLoaded.
       if (!isTrusted || (type === 'readystatechange' && document.readyState !== 'complete')) return;
       this.#reach('document-end');
-      setTimeout(() => this.#reach('document-idle'));
+      // A timer would wait behind the page's other tasks.
+      void scheduler.postTask(() => this.#reach('document-idle'), { priority: 'user-blocking' });
     };
     window.addEventListener('DOMContentLoaded', onParsed, true);
     window.addEventListener('readystatechange', onParsed, true);
   }
 
-  add({ token, runAt, waitsForValues }: Announcement): void {
+  add({ token, position, runAt, waitsForValues }: Announcement): void {
     const moment = moments.indexOf(runAt);
     if (moment < 0) return;
-    this.#waiting.splice(this.#waiting.findLastIndex((entry) => entry.moment <= moment) + 1, 0, {
-      token,
-      moment,
-      isReady: !waitsForValues,
-    });
+    const before = this.#waiting.findLastIndex((entry) => (entry.moment - moment || entry.position - position) < 0);
+    this.#waiting.splice(before + 1, 0, { token, moment, position, isReady: !waitsForValues });
+    if (moment <= this.#reached) queueMicrotask(() => this.#advance());
     if (runAt === 'document-body') this.#watchForBody();
   }
 
@@ -62,9 +62,7 @@ export class Schedule {
   }
 
   #advance(): void {
-    for (let next = this.#waiting[0]; next?.isReady && next.moment <= this.#reached; next = this.#waiting[0]) {
-      this.#waiting.shift();
-      this.#run(next.token);
-    }
+    const held = this.#waiting.findIndex(({ isReady, moment }) => !isReady || moment > this.#reached);
+    this.#run(this.#waiting.splice(0, held < 0 ? this.#waiting.length : held).map(({ token }) => token));
   }
 }

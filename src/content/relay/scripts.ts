@@ -3,8 +3,11 @@ import type { Announcement } from '../../core/userscript/launch.ts';
 import type { LocalEvent } from '../bridge.ts';
 import { Schedule } from './schedule.ts';
 
+/** The scripts of one world share it. */
+export type Notify = (tokens: string[], event: ScriptEvent | LocalEvent) => void;
+
 interface Script {
-  notify(event: ScriptEvent | LocalEvent): void;
+  notify: Notify;
   commands: Map<string, MenuCommand>;
 }
 
@@ -14,7 +17,7 @@ const reportDelayMs = 50;
 /** The scripts of this document, whichever world they are in. */
 export class Scripts {
   readonly #byToken = new Map<string, Script>();
-  readonly #schedule = new Schedule((token) => this.#byToken.get(token)?.notify({ type: 'run' }));
+  readonly #schedule = new Schedule((tokens) => this.#notify(tokens, { type: 'run' }));
   readonly #writer: string;
   readonly #report: (token: string) => void;
   #reportTimer: number | undefined;
@@ -33,7 +36,7 @@ export class Scripts {
   }
 
   /** Refuses a script that is here already: its old and new registration overlap for a moment. */
-  add(announcement: Announcement, notify: Script['notify']): boolean {
+  add(announcement: Announcement, notify: Notify): boolean {
     if (this.#byToken.has(announcement.token)) return false;
     this.#byToken.set(announcement.token, { notify, commands: new Map() });
     this.#schedule.add(announcement);
@@ -55,7 +58,7 @@ export class Scripts {
     if (message.type === 'event') {
       const { token, event } = message;
       const isEcho = event.type === 'values' && event.writer === this.#writer;
-      return void this.#byToken.get(token)?.notify(isEcho ? { ...event, type: 'values-echo' } : event);
+      return void this.#notify([token], isEcho ? { ...event, type: 'values-echo' } : event);
     }
     if ('prerendering' in document && document.prerendering) return [];
     return Array.from(this.#byToken, ([token, { commands }]) => ({ token, commands: [...commands.values()] }));
@@ -68,7 +71,18 @@ export class Scripts {
   }
 
   #notifyAll(event: LocalEvent): void {
-    for (const { notify } of this.#byToken.values()) notify(event);
+    this.#notify([...this.#byToken.keys()], event);
+  }
+
+  /** Keeps the order, and sends one event to neighbours in the same world. */
+  #notify(tokens: string[], event: ScriptEvent | LocalEvent): void {
+    const worlds = tokens.map((token) => this.#byToken.get(token)?.notify);
+    let from = 0;
+    for (const [index, notify] of worlds.entries()) {
+      if (notify === worlds[index + 1]) continue;
+      notify?.(tokens.slice(from, index + 1), event);
+      from = index + 1;
+    }
   }
 
   #reportSoon(): void {

@@ -1,24 +1,26 @@
 import type { ScriptApis } from '../../core/api/script-apis.ts';
 import { toWire } from '../../core/errors.ts';
 import type { Client } from '../../core/rpc/client.ts';
-import { fitsRules } from '../../core/userscript/url-rules.ts';
+import { matcherFor } from '../../core/userscript/url-rules.ts';
 import { wantsBuffer } from '../binary-bodies.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
 import { placeElement } from './place-element.ts';
 import { prepareInput } from './prepare-input.ts';
-import type { Scripts } from './scripts.ts';
+import type { Notify, Scripts } from './scripts.ts';
 import type { WriteValues } from './value-writer.ts';
 
-/** What the runtimes of a document share. It is made when the first script fits. */
+/** What the runtimes of a document share. */
 export interface Relay {
   client: Client<ScriptApis>;
   scripts: Scripts;
   writeValues: WriteValues;
 }
 
-/** Answers one world's runtime. */
-export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnounce(): void; relay(): Relay }): void {
+/** Answers one world's runtime. The result has it announce the scripts that it has held back. */
+export function serveRuntime(root: ShadowRoot, relay: Relay, onAnnounce: () => void): () => void {
+  const { client, scripts, writeValues } = relay;
   const post = (detail: ToRuntime): void => void root.dispatchEvent(new CustomEvent(toRuntime, { detail }));
+  const notify: Notify = (tokens, event) => post({ type: 'event', tokens, event });
   const cancellable = new Map<number, AbortController>();
   let held: Node[] = [];
 
@@ -31,7 +33,6 @@ export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnoun
       if (prepared instanceof Promise) prepared = await prepared;
       controller.signal.throwIfAborted();
       const onProgress = (progress: unknown): void => post({ type: 'progress', id, progress });
-      const { client, writeValues } = relay();
       const value = await (name === 'values.write'
         ? writeValues(token, prepared as object)
         : client.forward(name, prepared, { token, signal: controller.signal, onProgress }));
@@ -45,14 +46,15 @@ export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnoun
 
   function receive(message: ToRelay): boolean {
     switch (message.type) {
-      case 'announce':
+      case 'announce': {
         onAnnounce();
-        if (!fitsRules(message.script.rules, location.href)) return false;
-        return relay().scripts.add(message.script, (event) =>
-          post({ type: 'event', token: message.script.token, event }),
-        );
+        const fits = matcherFor(location.href);
+        const admitted = message.scripts.filter((script) => fits(script.rules) && scripts.add(script, notify));
+        post({ type: 'admitted', tokens: admitted.map(({ token }) => token) });
+        break;
+      }
       case 'ready':
-        relay().scripts.setReady(message.token, message.canRun);
+        scripts.setReady(message.token, message.canRun);
         break;
       case 'call':
         void forward(message);
@@ -61,7 +63,7 @@ export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnoun
         cancellable.get(message.id)?.abort();
         break;
       case 'menu':
-        relay().scripts.setCommand(message.token, message.key, message.command);
+        scripts.setCommand(message.token, message.key, message.command);
         break;
       case 'hold-element':
         held = [...root.childNodes];
@@ -77,4 +79,5 @@ export function serveRuntime(root: ShadowRoot, { onAnnounce, relay }: { onAnnoun
     const message = (event as CustomEvent<ToRelay | null>).detail;
     if (message && receive(message)) event.preventDefault();
   });
+  return () => post({ type: 'collect' });
 }

@@ -26,7 +26,7 @@ export interface Channel {
 /** The runtime's end of the bridge. */
 export function openChannel(
   handshake: string,
-  onEvent: (message: Extract<ToRuntime, { type: 'event' }>) => void,
+  onNotice: (message: Exclude<ToRuntime, { id: number }>) => void,
 ): Channel {
   const host = createElement('div');
   const root = attachShadow<ShadowRoot>(host, bare({ mode: 'open' }));
@@ -35,8 +35,8 @@ export function openChannel(
 
   addListener(root, toRuntime, (event: Event) => {
     const message = detailOf<ToRuntime>(event);
-    if (message.type === 'event') {
-      onEvent(message);
+    if (message.type === 'event' || message.type === 'collect' || message.type === 'admitted') {
+      onNotice(message);
       return;
     }
     const outcome = pending[message.id];

@@ -1,44 +1,56 @@
-import type { Launch, ScriptBody } from '../../core/userscript/launch.ts';
-import { createScope } from '../gm/scope.ts';
-import { createValueCache } from '../gm/value-cache.ts';
-import { createValues } from '../gm/values.ts';
+import type { Announcement, Launch, ScriptBody } from '../../core/userscript/launch.ts';
 import { openChannel } from './channel.ts';
-import { apply, each, pageWindow, push, table } from './natives.ts';
-import { createPrivateWindow } from './private-window.ts';
+import { launchScript } from './launch-script.ts';
+import { each, push, put, table } from './natives.ts';
 import { createScript, type Script } from './script.ts';
 
-/** Gives whether the script fits this page. One without a body is unwrapped, and runs by itself. */
+/** One without a body is unwrapped, and runs by itself if this gives true. */
 export type AddScript = (launch: Launch, body: ScriptBody | null) => boolean;
 
-const realWindow = { ownWindow: pageWindow, start: (run: () => void): void => run() };
+interface Added {
+  launch: Launch;
+  body: ScriptBody | null;
+}
 
 /** Runs once in each world, before any script. Registrations reach the result by a secret name. */
 export function start(handshake: string): AddScript {
   const scripts = table<Script>();
-  const channel = openChannel(handshake, ({ token, event }) => scripts[token]?.notify(event));
+  const admitted = table<true>();
+  let unannounced: Added[] = [];
+  let isCollected = false;
+
+  const channel = openChannel(handshake, (message) => {
+    if (message.type === 'event') each(message.tokens, (token) => scripts[token]?.notify(message.event));
+    else if (message.type === 'admitted') each(message.tokens, (token) => put(admitted, token, true));
+    else {
+      isCollected = true;
+      announce();
+    }
+  });
+
+  /** Gives whether the last one fits this page. */
+  function announce(): boolean {
+    const group = unannounced;
+    const announcements: Announcement[] = [];
+    let fits = false;
+    unannounced = [];
+    each(group, ({ launch }) => push(announcements, launch.announcement));
+    if (group.length > 0) channel.send({ type: 'announce', scripts: announcements });
+    each(group, ({ launch, body }) => {
+      const { token } = launch.announcement;
+      fits = token in admitted;
+      // A script's old and new registration overlap for a moment.
+      delete admitted[token];
+      if (!fits || !body) return;
+      const script = createScript(launch, channel);
+      scripts[token] = script;
+      launchScript(script, body);
+    });
+    return fits;
+  }
 
   return (launch, body) => {
-    const { announcement } = launch;
-    if (!channel.send({ type: 'announce', script: announcement })) return false;
-    if (!body) return true;
-
-    const script = createScript(launch, channel);
-    const values = createValues((onChange) => createValueCache(script, onChange));
-    let run = (): void => {
-      const { ownWindow, start: begin } = launch.window === 'real' ? realWindow : createPrivateWindow(script);
-      const scope = createScope(script, values, ownWindow);
-      const main = apply(body, ownWindow, [])(scope);
-      const args: unknown[] = [];
-      each(launch.redeclared, (name) => push(args, scope[name]));
-      // A context-menu script runs again at each click, in the same scope.
-      run = () => void apply(main, ownWindow, args);
-      begin(run);
-    };
-
-    scripts[announcement.token] = script;
-    script.on(announcement.runAt === 'context-menu' ? 'context-menu' : 'run', () => run());
-    if (launch.values) values.watch();
-    if (announcement.runAt === 'document-start') run();
-    return true;
+    push(unannounced, { launch, body });
+    return (isCollected || launch.announcement.runAt === 'document-start') && announce();
   };
 }

@@ -5,6 +5,8 @@ import type { UrlRules } from './url-rules.ts';
 /** What the relay needs to know of a script. */
 export interface Announcement {
   token: string;
+  /** Its place in the list. */
+  position: number;
   rules: UrlRules;
   runAt: RunAt;
   /** It reads stored values and starts late enough to wait for the current ones. */

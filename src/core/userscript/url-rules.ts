@@ -14,19 +14,31 @@ export interface UrlRules {
 const publicSuffix =
   /(\.(com?|org?|net?|gov?|gob|edu|ac|mil|ltd|plc|me|nom|web|gen|biz|info|sch)(?=\.[a-z]{2}$))?\.[a-z][\w-]*$/;
 
-export function fitsRules({ include, exclude }: UrlRules, href: string): boolean {
-  const url = new URL(href);
-  url.hash = url.username = url.password = '';
-  const fits = (rule: UrlRule): boolean => fitsRule(rule, url);
-  return include.some(fits) && !exclude.some(fits);
+interface Address extends Pick<URL, 'href' | 'port' | 'pathname'> {
+  scheme: string;
+  hosts: string[];
+  path: string;
 }
 
-function fitsRule(rule: UrlRule, url: URL): boolean {
+export function fitsRules(rules: UrlRules, href: string): boolean {
+  return matcherFor(href)(rules);
+}
+
+/** Reads the address once, for the rules of many scripts. */
+export function matcherFor(address: string): (rules: UrlRules) => boolean {
+  const url = new URL(address);
+  url.hash = url.username = url.password = '';
+  const { href, protocol, hostname, port, pathname, search } = url;
+  const hosts = [hostname, hostname.replace(publicSuffix, '.tld')];
+  const parts = { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
+  const fits = (rule: UrlRule): boolean => fitsRule(rule, parts);
+  return ({ include, exclude }) => include.some(fits) && !exclude.some(fits);
+}
+
+function fitsRule(rule: UrlRule, url: Address): boolean {
   if (rule.kind === 'regex') return new RegExp(rule.source, 'i').test(url.href);
 
-  const scheme = url.protocol.slice(0, -1);
-  const hosts = [url.hostname, url.hostname.replace(publicSuffix, '.tld')];
-  const path = url.pathname + url.search;
+  const { scheme, hosts, path } = url;
   if (rule.kind === 'glob') {
     const ports = url.port ? [`:${url.port}`, ''] : ['', `:${defaultPort(scheme)}`];
     return hosts.some((host) =>

@@ -5,9 +5,13 @@ import { effective } from '../../../core/userscript/effective.ts';
 import { setContentScript } from '../../platform/content-scripts.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 
+export function writesValues({ metadata }: UserscriptRow): boolean {
+  return valueWriteGrants.some((grant) => metadata.grants.includes(grant));
+}
+
 /** Puts the content script of core/protocol/journal.ts wherever a script may write values. */
 export async function registerJournal(scripts: UserscriptRow[]): Promise<void> {
-  const writers = scripts.filter(({ metadata }) => valueWriteGrants.some((grant) => metadata.grants.includes(grant)));
+  const writers = scripts.filter(writesValues);
   const matches = withoutGlobs(toBrowserPatterns(writers.flatMap((script) => effective(script).rules.include)));
   await setContentScript({ id: 'journal', js: [journalFile], matches });
 }

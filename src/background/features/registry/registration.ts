@@ -46,6 +46,7 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
   const launch: Launch = {
     announcement: {
       token,
+      position: script.position,
       rules,
       runAt: metadata.unwrap ? 'document-start' : runAt,
       waitsForValues: readsValues(script),

@@ -1,4 +1,5 @@
 import cleanRealm from 'bundle:content/clean-realm';
+import journal from 'bundle:content/relay/open-journal';
 import relay from 'bundle:content/relay/relay';
 import runtime from 'bundle:content/runtime/runtime';
 import browser from 'webextension-polyfill';
@@ -6,6 +7,7 @@ import { sha256 } from '../../../core/digest.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import type { UserscriptRow } from '../../store/database.ts';
+import { writesValues } from './journal-script.ts';
 
 export type Registration = chrome.userScripts.RegisteredUserScript;
 
@@ -49,7 +51,7 @@ export async function runtimeName(secret: string, world: string): Promise<string
   return `_${(await sha256(`${secret} ${world}`)).slice(0, 32)}`;
 }
 
-/** What must be in a document before its scripts. The ids sort before theirs, in the order in which they must run. */
+/** What must be in a document before and after its scripts, whose ids start with 4. The ids give the order. */
 export async function supportRegistrations(scripts: UserscriptRow[], secret: string): Promise<Registration[]> {
   const handshake = JSON.stringify(await runtimeName(secret, relayWorld));
   const serving = (users: UserscriptRow[], id: string, world: string, code: string): Registration[] => {
@@ -65,7 +67,9 @@ export async function supportRegistrations(scripts: UserscriptRow[], secret: str
 
   const exposed = scripts.filter((script) => worldOf(script) === pageWorld && script.metadata.grants.length > 0);
   const registrations = [
-    ...serving(scripts, relayId, relayWorld, `${relay}.start(${handshake})`),
+    ...serving(scripts.filter(writesValues), '0 journal', relayWorld, `var journal=${journal}.open()`),
+    ...serving(scripts, relayId, relayWorld, `var collect=${relay}.start(${handshake},self.journal)`),
+    ...serving(scripts, '5 collect', relayWorld, 'self.collect?.()'),
     ...serving(exposed, '1 realm', relayWorld, cleanRealm),
   ];
   for (const [world, users] of Map.groupBy(scripts, worldOf)) {

@@ -3,7 +3,7 @@ import type { ValueChanges, ValueEntries } from '../../../core/userscript/model.
 import { announce } from '../../platform/announce.ts';
 import { createSerial } from '../../platform/serial.ts';
 import type { UserscriptRow } from '../../store/database.ts';
-import type { ValueStore } from '../../store/value-store.ts';
+import type { StoredValues, ValueStore } from '../../store/value-store.ts';
 import type { Address } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
 import { embedsValues } from '../registry/registration.ts';
@@ -12,6 +12,12 @@ import type { Registry } from '../registry/registry.ts';
 /** Changing a registration is costly for the whole browser, and some scripts write on every scroll. */
 const refreshGapMs = 500;
 const rememberedWriters = 1000;
+
+interface Read {
+  id: string;
+  address: Address;
+  knownVersion: number;
+}
 
 interface Write {
   script: UserscriptRow;
@@ -28,6 +34,8 @@ export class Values {
   readonly #inTurn = createSerial();
   /** The writes that wait for their turn, and will share a transaction. */
   #batch: { writes: Write[]; done: Promise<void> } | undefined;
+  /** Likewise the reads, as a page asks for the values of all its scripts at once. */
+  #reading: { reads: Read[]; done: Promise<StoredValues[]> } | undefined;
   /** Scripts that were refreshed a moment ago, and whether they have been written to since. */
   readonly #cooling = new Map<string, boolean>();
 
@@ -44,21 +52,19 @@ export class Values {
     return (await this.#store.read(userscriptId)).entries ?? [];
   }
 
-  watch(script: UserscriptRow, address: Address, knownVersion: number): ReturnType<ValueStore['read']> {
+  async watch(script: UserscriptRow, address: Address, knownVersion: number): Promise<StoredValues> {
     this.#batch = undefined;
-    return this.#inTurn(async () => {
-      const [current] = await Promise.all([
-        this.#store.read(script.id, knownVersion),
-        this.#documents.remember(address, true),
-      ]);
-      // The service worker may have stopped between a write and its refresh.
-      if (current.entries && embedsValues(script)) this.#refreshSoon(script.id);
-      return current;
-    });
+    const reads: Read[] = [];
+    this.#reading ??= { reads, done: this.#inTurn(() => this.#read(reads)) };
+    const index = this.#reading.reads.push({ id: script.id, address, knownVersion }) - 1;
+    const current = (await this.#reading.done)[index] as StoredValues;
+    // The service worker may have stopped between a write and its refresh.
+    if (current.entries && embedsValues(script)) this.#refreshSoon(script.id);
+    return current;
   }
 
   /** A run reads its skill's values as it starts, and hears of no changes. */
-  readOfSkill(skillId: string, knownVersion: number): ReturnType<ValueStore['read']> {
+  readOfSkill(skillId: string, knownVersion: number): Promise<StoredValues> {
     return this.#store.read(skillId, knownVersion);
   }
 
@@ -79,6 +85,7 @@ export class Values {
 
   async write(write: Write, isAwaited: boolean): Promise<void> {
     assertJson(write.changes);
+    this.#reading = undefined;
     const writes: Write[] = [];
     this.#batch ??= { writes, done: this.#inTurn(() => this.#commit(writes)) };
     this.#batch.writes.push(write);
@@ -87,6 +94,15 @@ export class Values {
     if (!embedsValues(write.script)) return;
     if (isAwaited) await this.#registry.refreshValues(write.script.id);
     else this.#refreshSoon(write.script.id);
+  }
+
+  async #read(reads: Read[]): Promise<StoredValues[]> {
+    if (this.#reading?.reads === reads) this.#reading = undefined;
+    const [current] = await Promise.all([
+      this.#store.readMany(reads),
+      ...reads.map(({ address }) => this.#documents.remember(address, true)),
+    ]);
+    return current;
   }
 
   async #commit(writes: Write[]): Promise<void> {

@@ -1,0 +1,35 @@
+import type { ScriptBody } from '../../core/userscript/launch.ts';
+import { createScope } from '../gm/scope.ts';
+import { createValueCache } from '../gm/value-cache.ts';
+import { createValues, type Values } from '../gm/values.ts';
+import { apply, each, pageWindow, push } from './natives.ts';
+import { createPrivateWindow } from './private-window.ts';
+import type { Script } from './script.ts';
+
+const realWindow = { ownWindow: pageWindow, start: (run: () => void): void => run() };
+
+/** Asks for the values of a script that fits this page, and runs it now or when the relay says so. */
+export function launchScript(script: Script, body: ScriptBody): void {
+  const { launch } = script;
+  const { runAt } = launch.announcement;
+  let values: Values | undefined;
+  const getValues = (): Values => {
+    values ??= createValues((onChange) => createValueCache(script, onChange));
+    return values;
+  };
+
+  let run = (): void => {
+    const { ownWindow, start: begin } = launch.window === 'real' ? realWindow : createPrivateWindow(script);
+    const scope = createScope(script, getValues, ownWindow);
+    const main = apply(body, ownWindow, [])(scope);
+    const args: unknown[] = [];
+    each(launch.redeclared, (name) => push(args, scope[name]));
+    // A context-menu script runs again at each click, in the same scope.
+    run = () => void apply(main, ownWindow, args);
+    begin(run);
+  };
+
+  script.on(runAt === 'context-menu' ? 'context-menu' : 'run', () => run());
+  if (launch.values) getValues().watch();
+  if (runAt === 'document-start') run();
+}
