@@ -29,7 +29,15 @@ export function readHeaderBlock(file: string, code: string, markers: readonly [s
     const marker = markerIn(line, markers);
     if (marker) {
       // ScriptCat's guide repeats the opening marker to close the block.
-      if (start !== undefined) return { tags, line: start + 1, text: lines.slice(start, index + 1).join('\n') };
+      if (start !== undefined)
+        return {
+          tags,
+          line: start + 1,
+          text: lines
+            .slice(start, index + 1)
+            .join('\n')
+            .trim(),
+        };
       if (marker === 'opening') start = index;
     } else if (start !== undefined) {
       const [whole, key, locale = ''] = tagPattern.exec(line) ?? [];

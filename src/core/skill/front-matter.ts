@@ -17,7 +17,16 @@ const essentialKeys = ['name', 'description', 'version', 'config'];
 
 export function readFrontMatter(file: string, text: string, neededKeys: readonly string[] = []): FrontMatter {
   const { yamlLines, body } = splitAtFences(file, text);
-  const repaired = repairValues(yamlLines);
+  try {
+    return { ...readYaml(file, yamlLines, neededKeys), body };
+  } catch (error) {
+    // The YAML library recurses, and so runs out of stack.
+    throw error instanceof RangeError ? fileError({ file, line: 1 }, 'The front matter is nested too deeply.') : error;
+  }
+}
+
+function readYaml(file: string, lines: string[], neededKeys: readonly string[]): Omit<FrontMatter, 'body'> {
+  const repaired = repairValues(lines);
 
   // A key that we do not use must not sink the skill.
   let parsed = parseYaml(file, repaired);
@@ -25,7 +34,7 @@ export function readFrontMatter(file: string, text: string, neededKeys: readonly
     if (parsed instanceof HostError) parsed = parseYaml(file, blankOtherEntries(repaired, [...keep, ...neededKeys]));
   }
   if (parsed instanceof HostError) throw parsed;
-  return { ...parsed, body };
+  return parsed;
 }
 
 /** `yamlLines` has an empty line for each one above the YAML, so its numbers are the file's. */

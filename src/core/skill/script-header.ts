@@ -37,19 +37,19 @@ export function parseSkillScript(
       'The header has no @name. Add a line such as "// @name my_tool".',
     );
 
+  const grantLines = readGrants(block);
   const script = {
     name: normalizeName(name.value),
     path,
     description: last('description')?.value ?? '',
     params: readParams(path, tagsNamed(block, 'param')),
-    grants: readGrants(block),
+    grants: [...grantLines.keys()],
     connects: readConnects(path, wordsOf(block, 'connect'), warnings),
     requires: readRequires(path, tagsNamed(block, 'require')),
     timeoutSeconds: readTimeout(path, last('timeout'), warnings),
   };
-  for (const grant of script.grants) {
+  for (const [grant, line] of grantLines) {
     const warning = findGrantWarning(grant, isSkillGrant);
-    const line = tagsNamed(block, 'grant').find(({ value }) => value.replace('GM.', 'GM_').includes(grant))?.line;
     if (warning) warnings.push(at({ file: path, line }, warning));
   }
   return { script, nameLine: name.line };
@@ -80,6 +80,7 @@ function readConnects(file: string, tags: Tag[], warnings: string[]): string[] |
 
 function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
   const lines = new Map<string, number>();
+  const listed = new Set(tags.map(({ value }) => value.split(/[\s?#]/, 1)[0]));
   for (const { value, line } of tags) {
     const url = URL.parse(value.split(/\s/, 1)[0] ?? '');
     if (!url || !(/^https?:$/.test(url.protocol) || bundledPath(url.href))) {
@@ -90,9 +91,9 @@ function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
       );
     }
     // pdf.js finds its worker half only if that ran first, and published skills do not list it.
-    if (/pdf\.?js.*\/pdf(\.min)?\.js$/i.test(url.pathname)) {
+    if (/\/pdf(\.min)?\.js$/i.test(url.pathname) && /pdf\.?js/i.test(new URL('.', url).pathname)) {
       const worker = new URL(url.pathname.replace(/pdf(?=(\.min)?\.js$)/, 'pdf.worker'), url).href;
-      if (!tags.some((tag) => tag.value.startsWith(worker))) lines.set(worker, line);
+      if (!listed.has(worker)) lines.set(worker, line);
     }
     if (url.href === 'bundled:pdfjs') lines.set('bundled:pdfjs-worker', line);
     if (!lines.has(url.href)) lines.set(url.href, line);

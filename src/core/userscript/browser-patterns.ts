@@ -34,7 +34,7 @@ export function isExact({ include, exclude }: UrlRules): boolean {
 function cover(rule: UrlRule): Partial<BrowserPatterns> {
   if (rule.kind === 'regex') return withHostText(literalInHost(rule.source));
   if (rule.kind === 'glob') {
-    const [, host = ''] = /^[^/]*\/\/([^/:]+)/.exec(rule.glob) ?? /^([^/:]*\.[^/:]*)\//.exec(rule.glob) ?? [];
+    const [, host = ''] = /^[^/]*\/\/([^/:]+)/.exec(rule.glob) ?? /^([^/:.]*\.[^/:]*)\//.exec(rule.glob) ?? [];
     // The browser's globs heed letter case, which only a host is sure not to have.
     return /^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`) && isBrowserHost(host)
       ? { matches: [`*://${host}/*`] }

@@ -23,7 +23,7 @@ export function parseUserscript(file: string, code: string): { metadata: Userscr
   if (!name)
     throw fileError({ file, line: block.line }, 'The header has no @name. Add a line such as "// @name My script".');
 
-  const grants = readGrants(block);
+  const grants = [...readGrants(block).keys()];
   const metadata: UserscriptMetadata = {
     name: name.normalize(),
     namespace: first('namespace'),

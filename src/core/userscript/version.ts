@@ -1,3 +1,5 @@
+const collator = new Intl.Collator('en', { numeric: true });
+
 /**
  * Orders userscript versions, which are seldom semver: any number of parts, dates, and suffixes that
  * mark a version as earlier than the one without (`2.0-beta` and `2.0b` come before `2.0`).
@@ -24,5 +26,5 @@ function toParts(version: string): string[] {
 function compareParts(a: string, b: string): number {
   const [isNumberA, isNumberB] = [a, b].map((part) => /^\d/.test(part));
   if (isNumberA !== isNumberB) return isNumberA ? 1 : -1;
-  return Math.sign(a.localeCompare(b, 'en', { numeric: true }));
+  return Math.sign(collator.compare(a, b));
 }

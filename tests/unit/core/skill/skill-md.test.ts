@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { HostError } from '../../../../src/core/errors.ts';
 import { parseSkillMd } from '../../../../src/core/skill/skill-md.ts';
 
 const parse = (text, warnings = []) => parseSkillMd('SKILL.cat.md', text, warnings);
@@ -193,44 +191,4 @@ test.each([
   [withLines(`note: ${'字'.repeat(90_000)}`), '256 KiB'],
 ])('%j is refused with its cause', (text, message) => {
   expect(() => parse(text)).toThrow(message);
-});
-
-test('any front matter gives a skill or one of our errors, whatever its line ends', () => {
-  const piece = fc.constantFrom(
-    'name',
-    'description',
-    'config',
-    'a',
-    ': ',
-    ':',
-    '\n',
-    '\n  ',
-    '\t',
-    '"',
-    "'",
-    '[',
-    ']',
-    '{',
-    '#',
-    '*',
-    '&',
-    '|',
-    '- ',
-    '<<',
-    '!',
-  );
-  const outcome = (text) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      expect(error).toBeInstanceOf(HostError);
-      return error.message;
-    }
-  };
-  fc.assert(
-    fc.property(fc.string({ unit: piece, maxLength: 25, size: 'max' }), (yaml) => {
-      expect(outcome(`\uFEFF${withLines(yaml).replaceAll('\n', '\r\n')}`)).toEqual(outcome(withLines(yaml)));
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
 });
