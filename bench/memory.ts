@@ -8,14 +8,25 @@ const toMegabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 
 /** Of the page, the service worker, the offscreen document, the iframe and the Workers, after a collection. */
 async function heapBytes({ client }: BareBrowser): Promise<number> {
-  let total = 0;
-  for (const { targetId, url } of (await client.send('Target.getTargets', {})).targetInfos) {
-    if (/^(about|chrome):/.test(url)) continue;
+  const sessions: string[] = [];
+  const stopListening = client.Target.attachedToTarget(({ sessionId }) => sessions.push(sessionId));
+  const attached: string[] = [];
+  for (const { targetId, type, url } of (await client.send('Target.getTargets', {})).targetInfos) {
+    if (type === 'worker' || /^(about|chrome):/.test(url)) continue;
     const { sessionId } = await client.send('Target.attachToTarget', { targetId, flatten: true });
+    attached.push(sessionId);
+    // A Worker answers only when it is attached through its parent.
+    const workers = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'worker' }] };
+    await client.send('Target.setAutoAttach', workers, sessionId);
+  }
+  stopListening();
+
+  let total = 0;
+  for (const sessionId of sessions) {
     await client.send('HeapProfiler.collectGarbage', undefined, sessionId);
     total += (await client.send('Runtime.getHeapUsage', undefined, sessionId)).usedSize;
-    await client.send('Target.detachFromTarget', { sessionId });
   }
+  for (const sessionId of attached) await client.send('Target.detachFromTarget', { sessionId });
   return total;
 }
 
