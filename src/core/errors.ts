@@ -57,12 +57,20 @@ export function fileError(place: Place, message: string): HostError {
   return new HostError('invalid_file', at(place, message));
 }
 
+const diskFull = 'The disk is full, so Skillmonkey cannot use its storage. Free some space and try again.';
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (!(error instanceof Error)) return String(error);
+  // The database library wraps the browser's error in one of its own.
+  const { name } = (error as { inner?: Error }).inner ?? error;
+  return name === 'QuotaExceededError' && !(error instanceof HostError) ? diskFull : error.message;
 }
 
 export function toWire(error: unknown): WireError {
-  if (!(error instanceof HostError)) return { code: 'internal', message: messageOf(error) };
+  if (!(error instanceof HostError)) {
+    const message = messageOf(error);
+    return { code: message === diskFull ? 'limit_exceeded' : 'internal', message };
+  }
   const { code, message, name, stack = '' } = error;
   return code === 'script_error' ? { code, message, thrown: { name, stack } } : { code, message };
 }

@@ -10,8 +10,11 @@ export class ApprovalStore {
   }
 
   get(key: string): Promise<ApprovalRow | undefined> {
-    const approval = this.#cache.get(key) ?? this.#db.approvals.get(key);
+    const cached = this.#cache.get(key);
+    if (cached) return cached;
+    const approval = this.#db.approvals.get(key);
     this.#cache.set(key, approval);
+    approval.catch(() => this.#cache.delete(key));
     return approval;
   }
 

@@ -109,9 +109,21 @@ export interface Database extends Dexie {
   trash: Table<TrashRow, string>;
 }
 
+/** Dexie would answer with a failed opening for ever, also after a full disk has got room again. */
+function retryFailedOpenings(db: Dexie): void {
+  const open = db.open.bind(db);
+  db.open = () =>
+    open().catch((error: unknown) => {
+      // Once those who wait for it have been refused.
+      setTimeout(() => db.hasFailed() && db.close({ disableAutoOpen: false }));
+      throw error;
+    });
+}
+
 export function openDatabase(name = 'skillmonkey'): Database {
   // Strict: what a caller was told is stored has reached the disk.
   const db = new Dexie(name, { chromeTransactionDurability: 'strict', cache: 'disabled' }) as Database;
+  retryFailedOpenings(db);
   db.version(1).stores({
     skills: 'id, &[space+name]',
     revisions: 'id',

@@ -1,4 +1,6 @@
-import { resolve } from 'node:path';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
@@ -31,7 +33,7 @@ export class Extension {
 
   async start({ allowed = true, profileDir = undefined, args = [], extensionDir = resolve('dist/extension') } = {}) {
     this.server ??= await startServer();
-    const { context, extensionId } = await launch({
+    this.launchOptions = {
       executablePath: inject('executablePath'),
       extensionDir,
       profileDir,
@@ -42,7 +44,8 @@ export class Extension {
         ...leanBrowser,
         ...args,
       ],
-    });
+    };
+    const { context, extensionId } = await launch(this.launchOptions);
     Object.assign(this, { context, id: extensionId });
     context.setDefaultTimeout(20_000);
     if (allowed) await this.allowUserScripts();
@@ -51,6 +54,16 @@ export class Extension {
   async stop() {
     await this.context?.close();
     this.server?.close();
+  }
+
+  /** As a crash would: no process gets to write anything more. */
+  async kill() {
+    const session = await this.context.browser().newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    const closed = this.context.waitForEvent('close');
+    // The browser leads a process group of its own.
+    process.kill(-processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
+    await closed;
   }
 
   allowUserScripts(isAllowed = true) {
@@ -90,13 +103,21 @@ export class Extension {
     return this.server.serve(`http://scripts.test/${++this.#installs}.user.js`, code);
   }
 
-  /** Calls the service worker as the extension's own pages do. The text of `files` becomes Blobs. */
+  /** Calls the service worker as the extension's own pages do. The text of `files`, and each `{ blob: text }`, becomes a Blob. */
   async api(name, input) {
     const { value, error } = await this.evaluate(
       (request) =>
         new Promise((resolve) => {
           for (const file of request.input?.files ?? []) file.content = new Blob([file.content]);
+          const fillIn = (holder) => {
+            for (const [key, value] of Object.entries(holder)) {
+              if (value?.blob !== undefined) holder[key] = new Blob([value.blob]);
+              else if (value instanceof Object) fillIn(value);
+            }
+          };
+          fillIn(request);
           const port = chrome.runtime.connect();
+          port.onDisconnect.addListener(() => resolve({ error: { code: 'interrupted' } }));
           port.onMessage.addListener((reply) => reply.type === 'progress' || resolve(port.disconnect() ?? reply));
           port.postMessage(request);
         }),
@@ -254,6 +275,13 @@ export function useExtension(options) {
   beforeAll(() => extension.start(options));
   afterAll(() => extension.stop());
   return extension;
+}
+
+/** A folder that is removed after the file's browsers have closed, if it is asked for before them. */
+export function useFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'skillmonkey-'));
+  afterAll(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
+  return folder;
 }
 
 export const grants = (...names) => names.map((name) => `@grant ${name}`);

@@ -2,6 +2,7 @@ import type { SkillCard } from '../../../core/api/agent-apis.ts';
 import { SkillIndex } from '../../../core/search/skill-index.ts';
 import { maxSlugLength, toSlug } from '../../../core/skill/slug.ts';
 import { splitName } from '../../../core/skill/space.ts';
+import { Lazy } from '../../platform/lazy.ts';
 import type { SkillRow } from '../../store/database.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
 
@@ -22,27 +23,27 @@ const suffixLength = 8;
 export class Directory {
   readonly #store: SkillStore;
   readonly #index = new SkillIndex();
-  #entries?: Promise<Entries>;
+  readonly #entries = new Lazy(() => this.#store.list().then(assignSlugs));
 
   constructor(store: SkillStore) {
     this.#store = store;
   }
 
   async list(): Promise<Entry[]> {
-    return [...(await this.#read()).byId.values()];
+    return [...(await this.#entries.get()).byId.values()];
   }
 
   async findById(id: string): Promise<Entry | undefined> {
-    return (await this.#read()).byId.get(id);
+    return (await this.#entries.get()).byId.get(id);
   }
 
   async findBySlug(slug: string): Promise<Entry | undefined> {
-    return (await this.#read()).bySlug.get(slug);
+    return (await this.#entries.get()).bySlug.get(slug);
   }
 
   /** The best first. */
   async search(query: string, isWanted: (entry: Entry) => boolean, limit: number): Promise<Entry[]> {
-    const entries = await this.#read();
+    const entries = await this.#entries.get();
     entries.isIndexed ||= this.#index.sync(
       Array.from(entries.byId.values(), ({ skill }) => ({
         ...skill.listing,
@@ -60,12 +61,7 @@ export class Directory {
   }
 
   forgetCache(): void {
-    this.#entries = undefined;
-  }
-
-  #read(): Promise<Entries> {
-    this.#entries ??= this.#store.list().then(assignSlugs);
-    return this.#entries;
+    this.#entries.forget();
   }
 }
 

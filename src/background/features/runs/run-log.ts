@@ -4,6 +4,7 @@ import { excerpt } from '../../../core/lines.ts';
 import { type LogLine, withLine } from '../../../core/log.ts';
 import type { RunRecord } from '../../../core/run.ts';
 import { announce } from '../../platform/announce.ts';
+import { Lazy } from '../../platform/lazy.ts';
 import type { RunStore } from '../../store/run-store.ts';
 
 const announceGapMs = 200;
@@ -28,7 +29,7 @@ export class RunLog {
   readonly #running = new Map<Entry, AbortController>();
   /** The oldest first. */
   #ended: Entry[] = [];
-  #loaded: Promise<void> | undefined;
+  readonly #loaded = new Lazy(() => this.#load());
   #announceTimer: number | undefined;
   #writeTimer: number | undefined;
   #lastNumber = 0;
@@ -77,7 +78,7 @@ export class RunLog {
 
   /** Those that are running, then the others, the last to end first. */
   async list(): Promise<RunRecord[]> {
-    await this.#load();
+    await this.#loaded.get();
     this.#trim();
     const running = this.#running.keys().take(limits.loggedRuns).toArray();
     return [...this.#ended, ...running].reverse().map(({ record }) => record);
@@ -89,7 +90,7 @@ export class RunLog {
   }
 
   async clear(): Promise<void> {
-    await this.#load();
+    await this.#loaded.get();
     this.#ended = [];
     await this.#write();
     announce('runs');
@@ -124,17 +125,14 @@ export class RunLog {
   }
 
   /** What an earlier service worker left as running was stopped with it. */
-  #load(): Promise<void> {
-    this.#loaded ??= this.#store.get().then((records) => {
-      const earlier = records.reverse().map(
-        (record): Entry => ({
-          record: record.outcome === 'running' ? { ...record, outcome: 'interrupted' } : record,
-          textLength: record.lines.reduce((sum, { text }) => sum + text.length + 32, record.error?.length ?? 0),
-        }),
-      );
-      this.#ended = [...earlier, ...this.#ended];
-    });
-    return this.#loaded;
+  async #load(): Promise<void> {
+    const earlier = (await this.#store.get()).reverse().map(
+      (record): Entry => ({
+        record: record.outcome === 'running' ? { ...record, outcome: 'interrupted' } : record,
+        textLength: record.lines.reduce((sum, { text }) => sum + text.length + 32, record.error?.length ?? 0),
+      }),
+    );
+    this.#ended = [...earlier, ...this.#ended];
   }
 
   #trim(): void {

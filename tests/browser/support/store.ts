@@ -1,0 +1,80 @@
+import { expect } from 'vitest';
+import { sha256 } from '../../../src/core/digest.ts';
+import { hashRevision } from '../../../src/core/skill/revision.ts';
+
+/** The database as the browser holds it, in one transaction, with bytes as `{ base64 }`. It knows nothing of our schema. */
+export async function dumpDatabase(extension) {
+  const json = await extension.evaluate(async () => {
+    const result = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const db = await result(indexedDB.open('skillmonkey'));
+    const transaction = db.transaction(db.objectStoreNames);
+    const tables = Array.from(db.objectStoreNames, async (name) => {
+      const store = transaction.objectStore(name);
+      const indexes = Array.from(store.indexNames, (index) => store.index(index)).map(
+        ({ name, keyPath, unique, multiEntry }) => ({ name, keyPath, unique, multiEntry }),
+      );
+      return [name, { keyPath: store.keyPath, indexes, rows: await result(store.getAll()) }];
+    });
+    const dump = { version: db.version, tables: Object.fromEntries(await Promise.all(tables)) };
+    db.close();
+    return JSON.stringify(dump, (_, value) => (value instanceof Uint8Array ? { base64: value.toBase64() } : value));
+  });
+  return JSON.parse(json);
+}
+
+/** Puts a dump in the database's place. The browser is to be restarted afterwards. */
+export function replaceDatabase(extension, dump) {
+  return extension.evaluate(async (json) => {
+    const revive = (_, value) => (value?.base64 === undefined ? value : Uint8Array.fromBase64(value.base64));
+    const { version, tables } = JSON.parse(json, revive);
+    // Both are queued at once, so that the service worker cannot open a database of its own between them.
+    indexedDB.deleteDatabase('skillmonkey');
+    const opening = indexedDB.open('skillmonkey', version);
+    opening.onupgradeneeded = () => {
+      for (const [name, { keyPath, indexes, rows }] of Object.entries(tables)) {
+        const store = opening.result.createObjectStore(name, { keyPath });
+        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+        for (const row of rows) store.add(row);
+      }
+    };
+    await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
+    opening.result.close();
+  }, JSON.stringify(dump));
+}
+
+/** Nothing is half written: each reference leads somewhere, each row has an owner, and each hash is right. */
+export async function expectSoundStore(extension) {
+  const { tables } = await dumpDatabase(extension);
+  const { revisions, skillRevisions, files, userscriptVersions, values, valueVersions, trash, ...live } =
+    Object.fromEntries(Object.entries(tables).map(([name, { rows }]) => [name, rows]));
+  const withTrashed = (kind) => [...live[`${kind}s`], ...trash.flatMap((item) => (item.kind === kind ? item.row : []))];
+  const [skills, userscripts] = ['skill', 'userscript'].map(withTrashed);
+  const setOf = (rows, key) => new Set(rows.map((row) => row[key]));
+  const missing = (wanted, from) => [...wanted].filter((item) => !from.has(item));
+
+  const links = new Set(skillRevisions.map(({ skillId, revisionId }) => skillId + revisionId));
+  const pointers = skills.flatMap(({ id, revisionId, draftId = revisionId }) => [id + revisionId, id + draftId]);
+  expect(missing(pointers, links)).toEqual([]);
+  expect(setOf(skillRevisions, 'skillId')).toEqual(setOf(skills, 'id'));
+  expect(setOf(skillRevisions, 'revisionId')).toEqual(setOf(revisions, 'id'));
+
+  expect(missing(setOf(userscripts, 'versionId'), setOf(userscriptVersions, 'id'))).toEqual([]);
+  expect(setOf(userscriptVersions, 'userscriptId')).toEqual(setOf(userscripts, 'id'));
+  expect(missing(setOf(values, 'userscriptId'), setOf(valueVersions, 'userscriptId'))).toEqual([]);
+  expect(missing(setOf(values, 'userscriptId'), setOf([...skills, ...userscripts], 'id'))).toEqual([]);
+
+  const used = [...revisions.flatMap(({ files }) => files), ...userscriptVersions.flatMap(({ assets }) => assets)];
+  expect(setOf(used, 'digest')).toEqual(setOf(files, 'digest'));
+  for (const { digest, bytes } of files) expect(await sha256(Buffer.from(bytes.base64, 'base64'))).toBe(digest);
+  for (const { id, files } of revisions) expect(await hashRevision(files)).toBe(id);
+}
+
+let checks = 0;
+
+/** What must hold after every fault: the store is sound, and a new skill installs and runs. */
+export async function expectHealthy(extension, skills) {
+  await expectSoundStore(extension);
+  const count = ++checks;
+  expect(await skills.run('health', `return ${count}`)).toBe(count);
+}
