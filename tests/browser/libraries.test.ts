@@ -118,7 +118,8 @@ test('a matching #sha256 passes', async () => {
 test.each([
   ['a wrong hash', () => `${onCdn('tampered.js', 'var n = 8')}#sha256=${'0'.repeat(64)}`, 'fails its #sha256'],
   ['a 404', () => extension.server.serve('http://cdn.test/gone.js', '', {}, 404), '404'],
-  ['an HTML page', () => onCdn('login.js', '<!doctype html><h1>Sign in</h1>'), 'not a classic JavaScript file'],
+  ['an HTML page', () => onCdn('login.js', '<!doctype html><h1>Sign in</h1>'), 'is a web page'],
+  ['a module', () => onCdn('module.js', 'export default 1'), 'not a classic JavaScript file'],
   [
     'a dropped connection',
     () => extension.server.route('http://cdn.test/drop.js', (request) => request.destroy()),

@@ -252,7 +252,7 @@ describe('updates', () => {
   });
 
   test.each([
-    ['an error page', '<!doctype html><h1>Sign in</h1>', 'There is no header'],
+    ['an error page', '<!doctype html><h1>Sign in</h1>', 'is a web page'],
     ['cut-off code', versioned('2').slice(0, -5), 'Syntax error'],
   ])('%s in place of an update is reported, and changes nothing', async (_, body, cause) => {
     await extension.install(versioned('1'), url);

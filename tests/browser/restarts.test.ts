@@ -1,19 +1,18 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test } from 'vitest';
 import { userscript } from '../fixtures/sources.ts';
 import { failure, openDriver } from './support/driver.ts';
-import { readReport, report, useExtension } from './support/extension.ts';
+import { readReport, report, useExtension, useFolder } from './support/extension.ts';
+import { expectSoundStore } from './support/store.ts';
 
-const profileDir = await mkdtemp(join(tmpdir(), 'skillmonkey-'));
-afterAll(() => rm(profileDir, { recursive: true, maxRetries: 5 }));
+const profileDir = useFolder();
 const extension = useExtension({ profileDir });
 let skills;
 beforeAll(async () => {
   skills = await extension.driver('app');
   await skills.installScript('steady', 'return "fine"');
 });
+
+afterEach(() => expectSoundStore(extension));
 
 /** Gives the rejection in an array, so that awaiting the start does not await the end. */
 async function startSpinning(name) {

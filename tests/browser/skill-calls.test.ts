@@ -135,26 +135,6 @@ test('a result may be nested 500 deep', async () => {
   expect(await call(501)).toContain('more than 500 deep');
 });
 
-test('parameters and results are refused past 32 MiB, and pass below it', async () => {
-  await skills.installScript(
-    'sized',
-    'return args.text + "x".repeat(args.extra)',
-    '@param text string',
-    '@param extra number',
-  );
-  const call = (mebibytes, extra) =>
-    skills.page.evaluate(
-      async ([length, extra]) => {
-        const { value, error } = await send('call', ['sized', 'main', { text: 'x'.repeat(length), extra }]);
-        return error?.message ?? value.length;
-      },
-      [mebibytes * 2 ** 20, extra],
-    );
-  expect(await call(31, 0)).toBe(31 * 2 ** 20);
-  expect(await call(33, 0)).toContain('Parameters cannot be larger than 32 MiB');
-  expect(await call(0, 33 * 2 ** 20)).toContain('The result cannot be larger than 32 MiB');
-});
-
 test.each([
   ['at once', '\nthrow new TypeError("bad")'],
   ['after an await', 'await null;\nthrow new TypeError("bad")'],

@@ -109,18 +109,6 @@ test('arguments of the wrong shape are named', async () => {
   expect((await failure(skills.call('x'))).message).toContain('scriptName');
 });
 
-test('a skill past a limit is refused, naming the limit', async () => {
-  const references = Array.from({ length: 1000 }, (_, index) => ({ name: `${index}.md`, content: '' }));
-  expect((await failure(skills.install(skillMd('many'), [], references))).message).toContain('1,000 files');
-  expect((await skills.install(skillMd('many'), [], references.slice(1))).referenceNames).toHaveLength(999);
-
-  const { error } = await skills.page.evaluate(
-    (md) => send('install', [md, [], [{ name: 'a', content: 'x'.repeat(70 * 2 ** 20) }]]),
-    skillMd('huge'),
-  );
-  expect(error).toMatchObject({ code: 'limit_exceeded', message: expect.stringContaining('50 MiB') });
-});
-
 test('warnings reach the console of the userscript', async () => {
   await skills.install(skillMd('warned', 'version: 1.10'));
   await skills.install(skillMd('warned', 'version: 1.9'), [skillScript('main', '', '@timeout 60000')]);

@@ -73,8 +73,8 @@ export function createClient<Apis extends Contracts>(
   function connect(): Channel {
     try {
       return open(receive, disconnect);
-    } catch (error) {
-      throw new HostError('interrupted', `Skillmonkey cannot be reached. Reload the page. (${messageOf(error)})`);
+    } catch {
+      throw new HostError('interrupted', 'Skillmonkey has been updated or switched off. Reload the page.');
     }
   }
 

@@ -6,7 +6,8 @@ import { type Download, downloadsFor } from '../../../core/skill/address.ts';
 import type { FoundPackage } from '../../../core/skill/model.ts';
 import { assertPackageSize, entryPathFor } from '../../../core/skill/package-files.ts';
 import { decodeUtf8 } from '../../../core/utf8.ts';
-import { byteLimit, type Downloaded, download, type Download as HttpDownload } from '../../platform/http/download.ts';
+import { byteLimit, download, type Download as HttpDownload } from '../../platform/http/download.ts';
+import { assertNoWebPage } from '../../platform/http/download-checks.ts';
 import type { SkillDeps } from './deps.ts';
 
 const parallelDownloads = 6;
@@ -35,8 +36,9 @@ async function downloadOne(
   const reach = { admit, sendsCookies: !admit };
   const countBytes = byteLimit(limits.skillDownloadBytes, 'A download of skills');
   const entry = await download({ url, subject: url, ...reach, signal: outer, countBytes });
-  if (startOf(entry).startsWith('PK')) return toolbox('openArchive', { archive: new Blob([entry.bytes]), within });
-  assertNoWebPage(entry);
+  if (String.fromCharCode(...entry.bytes.subarray(0, 2)) === 'PK')
+    return toolbox('openArchive', { archive: new Blob([entry.bytes]), within });
+  assertNoWebPage(entry.url, entry.bytes);
 
   const path = entryPathFor(new URL(entry.url).pathname.split('/').at(-1) ?? '');
   const text = decodeUtf8(path, entry.bytes);
@@ -51,7 +53,7 @@ async function downloadOne(
     .map(listed, async (listedPath) => {
       const { href } = new URL(listedPath.split('/').map(encodeURIComponent).join('/'), entry.url);
       const file = await download({ url: href, subject: href, ...reach, signal, countBytes: countListed });
-      if (!/\.html?$/i.test(listedPath)) assertNoWebPage(file);
+      if (!/\.html?$/i.test(listedPath)) assertNoWebPage(file.url, file.bytes);
       return { path: listedPath, content: new Blob([file.bytes]) };
     })
     .finally(() => all.abort());
@@ -60,14 +62,4 @@ async function downloadOne(
   const warning = `${path}: It speaks of files that it does not list, so they are missing. Install its folder or ZIP instead.`;
   const files = [{ path, content: new Blob([entry.bytes]) }, ...others];
   return [{ folder: '', files, warnings: missesFiles ? [warning] : [] }];
-}
-
-function startOf({ bytes }: Downloaded): string {
-  return new TextDecoder().decode(bytes.subarray(0, 256));
-}
-
-/** Catches an error or sign-in page that came with status 200. */
-function assertNoWebPage(file: Downloaded): void {
-  if (!/^\s*<(!doctype html|html)/i.test(startOf(file))) return;
-  throw new HostError('download_failed', `${file.url} is a web page, not the file itself.`);
 }

@@ -5,6 +5,7 @@ import { gainsOf } from '../../../core/userscript/effective.ts';
 import { parseUserscript } from '../../../core/userscript/metadata.ts';
 import { decodeUtf8 } from '../../../core/utf8.ts';
 import { byteLimit, download } from '../../platform/http/download.ts';
+import { assertNoWebPage } from '../../platform/http/download-checks.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { UserscriptDeps } from './deps.ts';
 
@@ -22,6 +23,7 @@ export async function downloadSource(url: string): Promise<string> {
     sendsCookies: true,
     countBytes: byteLimit(limits.userscriptBytes, 'A userscript'),
   });
+  assertNoWebPage(url, bytes);
   return decodeUtf8(fileNameIn(url), bytes);
 }
 

@@ -48,6 +48,7 @@ export async function download({
 }: Download): Promise<Downloaded> {
   const controller = new AbortController();
   const signal = AbortSignal.any(outer ? [controller.signal, outer] : [controller.signal]);
+  let hasAnswered = false;
   let timer: number | undefined;
   const restartClock = (): void => {
     clearTimeout(timer);
@@ -87,6 +88,7 @@ export async function download({
     const response = await send(new URL(url));
     if (response.status >= 300) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
 
+    hasAnswered = true;
     const chunks: Bytes[] = [];
     for await (const chunk of response.body ?? []) {
       restartClock();
@@ -99,9 +101,9 @@ export async function download({
       mimeType: headerOf(response, 'content-type') ?? '',
     };
   } catch (error) {
-    throw error instanceof HostError
-      ? error
-      : new HostError('download_failed', `${subject} could not be downloaded: ${messageOf(error)}.`);
+    if (error instanceof HostError) throw error;
+    const cause = hasAnswered && !signal.aborted ? 'the connection broke off before the end' : messageOf(error);
+    throw new HostError('download_failed', `${subject} could not be downloaded: ${cause}.`);
   } finally {
     clearTimeout(timer);
     controller.abort();
