@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import JSZip from 'jszip';
 import { afterEach, expect, test } from 'vitest';
 import {
@@ -11,6 +10,7 @@ import {
   zip,
 } from '../fixtures/backups.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
+import { chooseBackup, confirmImport, exportBackup } from './support/backups.ts';
 import { openDriver } from './support/driver.ts';
 import { Extension, readReport, useExtension } from './support/extension.ts';
 
@@ -22,29 +22,6 @@ afterEach(async () => {
   await extension.api('userscripts.remove', { ids: (await listScripts()).map(({ id }) => id) });
 });
 
-async function choose(target, bytes) {
-  const page = await target.openOptions('settings');
-  await page
-    .getByLabel('Backup file')
-    .setInputFiles({ name: 'backup.zip', mimeType: 'application/zip', buffer: Buffer.from(await bytes) });
-  return page;
-}
-
-async function confirmImport(page) {
-  await page.getByRole('button', { name: 'Import', exact: true }).click();
-  return page.getByRole('status').innerText();
-}
-
-async function exportBackup(withSecrets) {
-  const page = await extension.openOptions('settings');
-  await page.getByLabel('Include the secrets').setChecked(withSecrets);
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Export backup' }).click(),
-  ]);
-  return readFile(await download.path());
-}
-
 test.each([
   ['a Tampermonkey ZIP', zip(tampermonkeyFiles), 404],
   ['a ScriptCat ZIP', zip(scriptCatFiles), 404],
@@ -53,7 +30,7 @@ test.each([
 ])('%s is previewed, and then its scripts run with their values and overrides', async (_, bytes, libraryStatus) => {
   // A backup that has the library needs no server for it.
   extension.server.serve(libraryUrl, 'var library = {};', {}, libraryStatus);
-  const page = await choose(extension, bytes);
+  const page = await chooseBackup(extension, bytes);
   await page.getByRole('checkbox', { name: /Tea.*stored values: 4/ }).waitFor();
   expect(await listScripts()).toEqual([]);
 
@@ -76,7 +53,7 @@ test.each([
 
 test('each item that fails gets a line, and a script whose library is gone is kept', async () => {
   extension.server.serve(libraryUrl, '', {}, 404);
-  const page = await choose(
+  const page = await chooseBackup(
     extension,
     zip({ ...violentmonkeyFiles, 'Notes.user.js': 'no header', 'Third.user.js': userscript('Third', '') }),
   );
@@ -97,12 +74,12 @@ test('each item that fails gets a line, and a script whose library is gone is ke
 test('a damaged archive is refused and changes nothing', async () => {
   const bytes = await zip({ 'a.user.js': second, 'b.user.js': userscript('Damaged', '') }, { compression: 'STORE' });
   bytes.write('X', bytes.indexOf('Damaged'));
-  expect(await (await choose(extension, bytes)).getByRole('alert').innerText()).toContain('damaged');
+  expect(await (await chooseBackup(extension, bytes)).getByRole('alert').innerText()).toContain('damaged');
   expect(await listScripts()).toEqual([]);
 });
 
 test('an export restores into a new profile whole, and carries no token, approval or unasked secret', async () => {
-  await confirmImport(await choose(extension, zip(tampermonkeyFiles)));
+  await confirmImport(await chooseBackup(extension, zip(tampermonkeyFiles)));
   const [tea] = await listScripts();
   await extension.api('userscripts.save', {
     id: tea.id,
@@ -128,7 +105,7 @@ test('an export restores into a new profile whole, and carries no token, approva
   await extension.api('skills.saveDraft', { id, files });
   await extension.api('skills.saveDraft', { files: [{ path: 'SKILL.md', content: skillMd('unpublished') }] });
 
-  const plain = await JSZip.loadAsync(await exportBackup(false));
+  const plain = await JSZip.loadAsync(await exportBackup(extension, false));
   const allText = (await Promise.all(Object.values(plain.files).map((file) => file.async('string')))).join();
   const tokens = (await extension.readTable('userscripts')).map(({ token }) => token);
   expect(['hunter2', ...tokens].filter((secret) => allText.includes(secret))).toEqual([]);
@@ -136,7 +113,9 @@ test('an export restores into a new profile whole, and carries no token, approva
   const fresh = new Extension();
   await fresh.start();
   try {
-    expect(await confirmImport(await choose(fresh, await exportBackup(true)))).toBe('Imported 5 of 5.');
+    expect(await confirmImport(await chooseBackup(fresh, await exportBackup(extension, true)))).toBe(
+      'Imported 5 of 5.',
+    );
     const contents = async (target) => ({
       scripts: await Promise.all(
         (await listScripts(target)).map(async ({ id, versionId: _, ...script }) => ({
@@ -162,7 +141,7 @@ test('an export restores into a new profile whole, and carries no token, approva
     expect(await restored.remove('kept')).toBe(true);
 
     // Without our own folder, what is left is a Tampermonkey backup.
-    const foreign = await choose(fresh, plain.remove('skillmonkey').generateAsync({ type: 'nodebuffer' }));
+    const foreign = await chooseBackup(fresh, plain.remove('skillmonkey').generateAsync({ type: 'nodebuffer' }));
     await foreign.getByText('A backup from Tampermonkey').waitFor();
     await foreign.getByRole('checkbox', { name: /Tea.*stored values: 4.*replaces the installed one/ }).waitFor();
   } finally {

@@ -7,14 +7,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { writeFolder } from '../fixtures/folders.ts';
 import { skillMd, userscript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
-import { Extension, grants } from './support/extension.ts';
+import { grants, startExtension } from './support/extension.ts';
 import { expectHealthy } from './support/store.ts';
 
 /** `fill` leaves no room, and gives a function that makes room again. */
 async function expectNoLoss(options, fill) {
-  const extension = new Extension();
-  onTestFinished(() => extension.stop());
-  await extension.start(options);
+  const extension = await startExtension(options);
   const skills = await extension.driver('app');
   await skills.installScript('steady', 'return "fine"');
   await extension.installProbe('writer', ...grants('GM.getValue', 'GM.setValue'));

@@ -2,37 +2,32 @@ import { expect, test } from 'vitest';
 import { launchBare } from '../../bench/bare-browser.ts';
 import { writeFolder } from '../fixtures/folders.ts';
 import { openDriver } from './support/driver.ts';
-import { Extension } from './support/extension.ts';
+import { startExtension } from './support/extension.ts';
 import { expectHealthy } from './support/store.ts';
 
 /** Installs with the usual driver, runs `work` in a browser whose service worker has no debugger, and checks the store. */
 async function unattached(body, work) {
   const profileDir = writeFolder({});
-  const extension = new Extension();
-  try {
-    await extension.start({ profileDir });
-    await (await extension.driver('app')).installScript('job', body, '@timeout 420');
-    await extension.context.close();
+  const extension = await startExtension({ profileDir });
+  await (await extension.driver('app')).installScript('job', body, '@timeout 420');
+  await extension.context.close();
 
-    const browser = await launchBare(extension.launchOptions);
-    try {
-      const page = await browser.open('http://app.test/', 'html[data-ready]');
-      const call = () =>
-        page.evaluate(`new Promise((resolve) => {
+  const browser = await launchBare(extension.launchOptions);
+  try {
+    const page = await browser.open('http://app.test/', 'html[data-ready]');
+    const call = () =>
+      page.evaluate(`new Promise((resolve) => {
           addEventListener('message', ({ data }) => data.reply && resolve(data.value ?? data.error));
           postMessage({ request: 1, method: 'call', args: ['job', 'main'] });
         })`);
-      await work(call, browser);
-    } finally {
-      await browser.close();
-    }
-
-    await extension.start({ profileDir });
-    await extension.api('userscripts.allowed');
-    await expectHealthy(extension, await openDriver(extension.context, 'app'));
+    await work(call, browser);
   } finally {
-    await extension.stop();
+    await browser.close();
   }
+
+  await extension.start({ profileDir });
+  await extension.api('userscripts.allowed');
+  await expectHealthy(extension, await openDriver(extension.context, 'app'));
 }
 
 const slow = { tags: ['soak'], timeout: 480_000 };

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, inject, vi } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
 import { allowUserScripts, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
 import { pages } from '../../../src/core/pages.ts';
@@ -274,6 +274,14 @@ export function useExtension(options) {
   const extension = new Extension();
   beforeAll(() => extension.start(options));
   afterAll(() => extension.stop());
+  return extension;
+}
+
+/** A browser for one test. */
+export async function startExtension(options) {
+  const extension = new Extension();
+  onTestFinished(() => extension.stop());
+  await extension.start(options);
   return extension;
 }
 

@@ -5,9 +5,9 @@ import { bin } from '../../../package.json';
 
 export const allScopes = ['cloud_skill:read', 'cloud_skill:execute', 'cloud_skill:write'];
 
-export const serverParams = (key) => ({
+export const serverParams = (key, program = bin.skillmonkey) => ({
   command: process.execPath,
-  args: [bin.skillmonkey, 'mcp'],
+  args: [program, 'mcp'],
   env: key ? { SKILLMONKEY_KEY: key } : {},
 });
 
@@ -23,9 +23,9 @@ export function envelopeOf({ content, structuredContent, isError }) {
 }
 
 /** The official client, on a `skillmonkey mcp` of its own. */
-export async function connectAgent(key) {
+export async function connectAgent(key, program) {
   const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation: { mode: 'auto' } });
-  await client.connect(new StdioClientTransport(serverParams(key)));
+  await client.connect(new StdioClientTransport(serverParams(key, program)));
   const tool = (verb) => async (given, options) =>
     envelopeOf(await client.callTool({ name: `${verb}_cloud_skill`, arguments: given }, options));
   return { client, recall: tool('recall'), save: tool('save'), execute: tool('execute'), close: () => client.close() };

@@ -1,8 +1,9 @@
 import { expect } from 'vitest';
+import { parseKey } from '../../../src/core/agent/key.ts';
 import { sha256 } from '../../../src/core/digest.ts';
 import { hashRevision } from '../../../src/core/skill/revision.ts';
 
-/** The database as the browser holds it, in one transaction, with bytes as `{ base64 }`. It knows nothing of our schema. */
+/** The database as the browser holds it, from one transaction, as JSON. It knows nothing of our schema. */
 export async function dumpDatabase(extension) {
   const json = await extension.evaluate(async () => {
     const result = (request) =>
@@ -18,29 +19,49 @@ export async function dumpDatabase(extension) {
     });
     const dump = { version: db.version, tables: Object.fromEntries(await Promise.all(tables)) };
     db.close();
-    return JSON.stringify(dump, (_, value) => (value instanceof Uint8Array ? { base64: value.toBase64() } : value));
+    return JSON.stringify(dump, (key, value) => {
+      if (value instanceof Uint8Array) return { base64: value.toBase64() };
+      if (value instanceof CryptoKey) return { cryptoKey: true };
+      if (value instanceof Map) return { mapEntries: [...value] };
+      if (value instanceof Object && ![Object, Array].includes(value.constructor))
+        throw new Error(`JSON would lose "${key}".`);
+      return value;
+    });
   });
   return JSON.parse(json);
 }
 
-/** Puts a dump in the database's place. The browser is to be restarted afterwards. */
-export function replaceDatabase(extension, dump) {
-  return extension.evaluate(async (json) => {
-    const revive = (_, value) => (value?.base64 === undefined ? value : Uint8Array.fromBase64(value.base64));
-    const { version, tables } = JSON.parse(json, revive);
-    // Both are queued at once, so that the service worker cannot open a database of its own between them.
-    indexedDB.deleteDatabase('skillmonkey');
-    const opening = indexedDB.open('skillmonkey', version);
-    opening.onupgradeneeded = () => {
-      for (const [name, { keyPath, indexes, rows }] of Object.entries(tables)) {
-        const store = opening.result.createObjectStore(name, { keyPath });
-        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-        for (const row of rows) store.add(row);
-      }
-    };
-    await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
-    opening.result.close();
-  }, JSON.stringify(dump));
+/**
+ * Puts a dump in the database's place. The browser is to be restarted afterwards. A stored signing key cannot be
+ * read, so it is made again from the agent's.
+ */
+export async function replaceDatabase(extension, dump, agentKey) {
+  const secret = [...(await parseKey(agentKey)).secret];
+  return extension.evaluate(
+    async ([json, secret]) => {
+      const hmac = { name: 'HMAC', hash: 'SHA-256' };
+      const cryptoKey = await crypto.subtle.importKey('raw', Uint8Array.from(secret), hmac, false, ['sign', 'verify']);
+      const revive = (_, value) => {
+        if (value?.cryptoKey) return cryptoKey;
+        if (value?.mapEntries) return new Map(value.mapEntries);
+        return value?.base64 === undefined ? value : Uint8Array.fromBase64(value.base64);
+      };
+      const { version, tables } = JSON.parse(json, revive);
+      // Both are queued at once, so that the service worker cannot open a database of its own between them.
+      indexedDB.deleteDatabase('skillmonkey');
+      const opening = indexedDB.open('skillmonkey', version);
+      opening.onupgradeneeded = () => {
+        for (const [name, { keyPath, indexes, rows }] of Object.entries(tables)) {
+          const store = opening.result.createObjectStore(name, { keyPath });
+          for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+          for (const row of rows) store.add(row);
+        }
+      };
+      await new Promise((onsuccess, onerror) => Object.assign(opening, { onsuccess, onerror }));
+      opening.result.close();
+    },
+    [JSON.stringify(dump), secret],
+  );
 }
 
 /** Nothing is half written: each reference leads somewhere, each row has an owner, and each hash is right. */

@@ -1,0 +1,129 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { png, writeFolder } from '../../fixtures/folders.ts';
+import { skillMd, skillScript, userscript } from '../../fixtures/sources.ts';
+import { plainTool } from '../../fixtures/tools.ts';
+import { skillmonkey } from './cli.ts';
+import { grants, report } from './extension.ts';
+import { createKey } from './mcp.ts';
+import { oneScript } from './skills.ts';
+
+/** Puts something of every kind into every table, as a user would. Gives the key of an agent. */
+export async function fillStore(extension) {
+  const library = extension.server.serve('http://cdn.test/library.js', 'var library = "library";');
+  await extension.api('preferences.set', { updateIntervalDays: 0, showsBadge: false });
+  await addUserscripts(extension, library);
+  await addSkills(extension, library);
+
+  const site = writeFolder({});
+  await skillmonkey(['publish', writeFolder(oneScript('shared', 'return "ours"')), '--out', site]);
+  const index = '/.well-known/agent-skills/index.json';
+  const { skills } = JSON.parse(readFileSync(join(site, index), 'utf8'));
+  for (const { pathname, href } of [index, ...skills.map(({ url }) => url)].map(
+    (url) => new URL(url, `http://team.test${index}`),
+  ))
+    extension.server.serve(href, readFileSync(join(site, pathname)));
+  await extension.api('spaces.subscribe', { name: 'team', url: 'http://team.test/', header: 'token' });
+
+  await expect.poll(async () => JSON.stringify(await extension.readTable('settings'))).toContain('"finished"');
+  return createKey(extension, 'Helper');
+}
+
+async function addUserscripts(extension, library) {
+  const tea = (version, word, ...tags) =>
+    userscript(
+      'Tea 茶',
+      report(`[library, GM_getResourceText('word'), GM_getValue('order'), '${word}']`),
+      ...[`@version ${version}`, '@match http://tea.test/*', `@require ${library}`, ...tags],
+      `@resource word ${extension.server.serve('http://cdn.test/word.txt', '茶')}`,
+      ...grants('GM_getValue', 'GM_getResourceText'),
+    );
+  const url = 'http://scripts.test/tea.user.js';
+  const id = await extension.install(tea(1, 'installed'), url);
+  await extension.api('userscripts.save', { id, code: tea(1, 'edited') });
+  await extension.api('values.write', { id, changes: [['order', '{"cups":2}']] });
+  const { settings } = await extension.api('userscripts.get', { id });
+  const added = { ...settings.added, matches: ['http://added.test/*'] };
+  await extension.api('userscripts.setSettings', { id, settings: { ...settings, added, tags: ['drinks'] } });
+  extension.server.serve(url, tea(2, 'offered', '@connect example.com'));
+  await extension.api('userscripts.checkUpdates', { ids: [id] });
+
+  await extension.api('userscripts.setEnabled', {
+    ids: [await extension.install(userscript('Off', '1'))],
+    enabled: false,
+  });
+  await extension.api('userscripts.remove', { ids: [await extension.install(userscript('Binned', '2'))] });
+}
+
+async function addSkills(extension, library) {
+  const skills = await extension.driver('app', '@connect cdn.test');
+  const config = ['config:', '  token: { title: Token, secret: true }', '  city: { title: City }'];
+  for (const version of [1, 2]) {
+    const body = `return [${version}, library, CAT_CONFIG.token, CAT_CONFIG.city, GM_getValue('count')]`;
+    const scripts = [skillScript('main', body, `@require ${library}`, ...grants('GM_getValue'))];
+    await skills.install(skillMd('weather', `version: ${version}`, ...config), scripts, [
+      { name: 'a.md', content: '雨' },
+    ]);
+  }
+  const [{ id }] = await extension.api('skills.list');
+  await extension.api('skills.setConfig', { id, changes: { token: 'hunter2', city: 'Lund' } });
+  await extension.api('skills.writeValues', { id, changes: [['count', '3']] });
+  await extension.approved(skills.call('weather', 'main'));
+  await extension.api('sites.offer', { ids: [id], site: 'http://site.test' });
+  await extension.api('skills.saveDraft', {
+    id,
+    files: [{ path: 'SKILL.md', content: skillMd('weather', 'version: 3') }],
+  });
+  await extension.api('skills.saveDraft', { files: [{ path: 'SKILL.md', content: skillMd('unpublished') }] });
+
+  await extension.installSkill({ 'SKILL.md': skillMd('pictured'), 'assets/dot.png': new Uint8Array(png) });
+  await extension.installSkill(plainTool('tool', 'return { success: true, message: "done" };'));
+  await extension.api('skills.remove', { ids: [await extension.installSkill(oneScript('binned', 'return "back"'))] });
+}
+
+/** All that the options page can show. `backedUp` is what a backup holds, without the ids that an import makes anew. */
+export async function readAll(extension) {
+  const api = extension.api.bind(extension);
+  const each = async (list, read) => Promise.all((await list).map(read));
+  const userscripts = await each(
+    api('userscripts.list'),
+    async ({ id, versionId: _, offeredVersion: __, ...script }) => ({
+      ...script,
+      values: await api('values.list', { id }),
+      history: await each(api('history.list', { id }), async ({ id, ...version }) => ({
+        ...version,
+        code: await api('history.read', { id }),
+      })),
+    }),
+  );
+  const skills = await each(api('skills.list'), async (listed) => {
+    const { id, source, revisions, ...skill } = await api('skills.get', listed);
+    return {
+      ...skill,
+      source: source.name,
+      config: await api('skills.getConfig', { id }),
+      values: await api('values.list', { id }),
+      revisions: await each(revisions, async ({ source, revisionId, state, createdAt }) => ({
+        ...{ revisionId, state, createdAt, source: source.name },
+        ...(await api('revisions.get', { id: revisionId })),
+      })),
+    };
+  });
+  const isTeams = ({ name }) => name.includes('/');
+  const shown = {
+    backedUp: {
+      userscripts,
+      skills: skills.filter((skill) => !isTeams(skill)),
+      preferences: await api('preferences.get'),
+    },
+    teamSkills: skills.filter(isTeams),
+    offers: await each(api('userscripts.list'), async ({ id }) => (await api('userscripts.getOffer', { id }))?.code),
+    trash: (await api('trash.list')).map(({ name }) => name).sort(),
+    approvals: await api('approvals.list', {}),
+    agents: await api('agents.list'),
+    spaces: await api('spaces.list'),
+    runs: await api('runs.list'),
+  };
+  return JSON.parse(JSON.stringify(shown));
+}
