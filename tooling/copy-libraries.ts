@@ -7,6 +7,9 @@ export function copyLibraries(): Plugin {
   return {
     name: 'copy-libraries',
     generateBundle(): void {
+      // Vite's list of licences misses what only a Worker imports.
+      const source = readFileSync('node_modules/modern-tar/LICENSE');
+      this.emitFile({ type: 'asset', fileName: 'licenses/modern-tar.txt', source });
       for (const [name, file] of Object.entries(bundledLibraries)) {
         const fileName = bundledPath(`bundled:${name}`);
         const folder = `node_modules/${/^(@[^/]+\/)?[^/]+/.exec(file)?.[0]}`;

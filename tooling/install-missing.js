@@ -9,5 +9,7 @@ const modifiedAtMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeM
 if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
   console.error('Installing dependencies…');
   // No dependency needs its install script, and an optional one of pdf.js would compile native code.
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { stdio: ['ignore', 2, 2] });
+  const flags = '--include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
+  // `npm install --global` of a git URL hands its settings down to this.
+  execSync(`npm ci ${flags} --no-global --location=project --prefix .`, { stdio: ['ignore', 2, 2] });
 }

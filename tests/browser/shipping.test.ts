@@ -1,0 +1,72 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import JSZip from 'jszip';
+import { expect, onTestFinished, test } from 'vitest';
+import { permissions } from '../../manifest.json';
+import { bin, dependencies, version } from '../../package.json';
+import { writeFolder } from '../fixtures/folders.ts';
+import { skillmonkey } from './support/cli.ts';
+import { startExtension } from './support/extension.ts';
+import { connectAgent, createKey } from './support/mcp.ts';
+import { oneScript } from './support/skills.ts';
+
+const textOfFiles = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
+    .join('\n');
+
+test('the ZIP is within its sizes, and what it unpacks to runs a skill', async () => {
+  const printed = execFileSync(process.execPath, ['tooling/package.js'], { encoding: 'utf8' });
+  expect(Number(/Without the libraries.*: (\d+) KB/.exec(printed)[1])).toBeLessThan(1500);
+  expect(Number(/start-up code: (\d+) KB/.exec(printed)[1])).toBeLessThan(500);
+
+  const { files } = await JSZip.loadAsync(readFileSync(`dist/skillmonkey-${version}.zip`));
+  expect(Object.keys(files).filter((path) => /(^|\/)\.|\.(map|tsx?)$/.test(path))).toEqual([]);
+  expect(JSON.parse(await files['manifest.json'].async('string')).version).toBe(version);
+
+  const unpacked = await Promise.all(
+    Object.values(files).map(async (file) => [file.name, await file.async('nodebuffer')]),
+  );
+  const extension = await startExtension({ extensionDir: writeFolder(Object.fromEntries(unpacked)) });
+  expect(await (await extension.driver('app')).run('zipped', 'return 42')).toBe(42);
+});
+
+test.each(permissions)('the permission %s is used, and explained in the docs', (permission) => {
+  const use = {
+    clipboardWrite: "execCommand('copy')",
+    declarativeNetRequestWithHostAccess: 'browser.declarativeNetRequest.',
+    scripting: 'scripting.registerContentScripts',
+    unlimitedStorage: 'new Dexie(',
+  };
+  expect(textOfFiles('src').includes(use[permission] ?? `browser.${permission}`)).toBe(true);
+  expect(readFileSync('docs/security.md', 'utf8').split('## Permissions')[1]).toContain(`\`${permission}\``);
+});
+
+test('the command imports exactly the packages that are installed with it', () => {
+  const imports = textOfFiles('dist/cli').matchAll(/^import .*"(?!node:)((?:@[\w.-]+\/)?\w[\w.-]*)/gm);
+  expect(new Set(Array.from(imports, ([, name]) => name))).toEqual(new Set(Object.keys(dependencies)));
+});
+
+test('from the files of its npm package, the command does start, run and mcp', { tags: ['soak'] }, async () => {
+  const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { encoding: 'utf8' });
+  const folder = writeFolder(
+    Object.fromEntries(JSON.parse(listing)[0].files.map(({ path }) => [path, readFileSync(path)])),
+  );
+  for (const name of Object.keys(dependencies)) {
+    const link = join(folder, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(resolve('node_modules', name), link, 'junction');
+  }
+  const program = join(folder, bin.skillmonkey);
+  const skill = oneScript('answer', 'return 42');
+
+  expect(await skillmonkey(['start', '--headless'], undefined, program)).toMatchObject({ status: 0 });
+  expect((await skillmonkey(['run', writeFolder(skill), 'main'], undefined, program)).stdout).toBe('42\n');
+  const extension = await startExtension({ extensionDir: join(folder, 'dist/extension') });
+  await extension.installSkill(skill);
+  const agent = await connectAgent(await createKey(extension, 'Helper'), program);
+  onTestFinished(() => agent.close());
+  expect((await agent.recall({ query: 'answer' })).skills).toMatchObject([{ slug: 'answer' }]);
+});
