@@ -1,5 +1,6 @@
-import { HostError } from '../../core/errors.ts';
+import { HostError, toWire } from '../../core/errors.ts';
 import { type FromSupervisor, fromSupervisorSchema, type ToSupervisor } from '../../core/protocol/supervisor.ts';
+import { batching } from '../../core/rpc/batch.ts';
 import type { OffscreenDocument } from './offscreen-document.ts';
 
 const heartbeatMs = 1000;
@@ -15,7 +16,7 @@ export interface SupervisorEvents {
 export class SupervisorLink {
   readonly #offscreen: OffscreenDocument;
   readonly #events: SupervisorEvents;
-  #link: { port: MessagePort; heartbeat: number } | undefined;
+  #link: { port: MessagePort; send(message: ToSupervisor): void; heartbeat: number } | undefined;
   #missedBeats = 0;
 
   constructor(offscreen: OffscreenDocument, events: SupervisorEvents) {
@@ -30,7 +31,7 @@ export class SupervisorLink {
 
   send(message: ToSupervisor): void {
     this.warmUp();
-    this.#link?.port.postMessage(message);
+    this.#link?.send(message);
   }
 
   #connect(target: 'supervisor' | 'new-supervisor'): void {
@@ -42,7 +43,14 @@ export class SupervisorLink {
       this.#events.onMessage(fromSupervisorSchema.parse(data));
     };
     this.#missedBeats = 0;
-    this.#link = { port, heartbeat: setInterval(() => this.#beat(), heartbeatMs) };
+    const send = batching<ToSupervisor>({
+      post: (message) => port.postMessage(message),
+      canWait: ({ type }) => type === 'run',
+      onUnsent: (message, error) =>
+        message.type === 'run' &&
+        this.#events.onMessage({ type: 'error', runId: message.job.runId, error: toWire(error) }),
+    });
+    this.#link = { port, send, heartbeat: setInterval(() => this.#beat(), heartbeatMs) };
   }
 
   #beat(): void {

@@ -5,7 +5,9 @@ import { keepAlive } from '../platform/keep-alive.ts';
 /** Answers a port's requests, and keeps the service worker running while one is open. */
 export function servePort(port: chrome.runtime.Port, createHandle: (connection: Connection) => Handle): void {
   const session = openSession((reply) => port.postMessage(reply), createHandle);
-  port.onMessage.addListener((message: unknown) => void session.receive(message).finally(keepAlive()));
+  port.onMessage.addListener((batch: unknown) => {
+    for (const message of [batch].flat()) void session.receive(message).finally(keepAlive());
+  });
   port.onDisconnect.addListener(() => {
     // Unread, a page's move into the back/forward cache is reported as an error.
     void browser.runtime.lastError;

@@ -7,6 +7,8 @@ import { Scripts } from './scripts.ts';
 import { type Relay, serveRuntime } from './serve-runtime.ts';
 import { createValueWriter } from './value-writer.ts';
 
+const comeInBursts: (keyof ScriptApis)[] = ['skills.call', 'values.watch'];
+
 /** See bridge.ts. Until a runtime comes, it does nothing but listen. The result is to be called after the last script. */
 export function start(handshake: string, journal: Journal | undefined): () => void {
   const collectors: (() => void)[] = [];
@@ -50,7 +52,7 @@ function createRelay(journal: Journal | undefined): Relay {
     return chrome.runtime.connect();
   }
 
-  const client = createClient<ScriptApis>(portChannel(connect), (notice) => {
+  const client = createClient<ScriptApis>(portChannel(connect, comeInBursts), (notice) => {
     if (notice.type === 'log')
       console[notice.line.level === 'progress' ? 'log' : notice.line.level]('%s', notice.line.text);
     else scripts.receive(notice.event as ToDocument);

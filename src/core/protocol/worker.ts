@@ -22,7 +22,8 @@ export const fromWorkerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started') }),
   z.object({ type: z.literal('log'), line: logLineSchema }),
   z.object({ type: z.literal('call'), call: z.union([requestSchema, cancelSchema]) }),
-  z.object({ type: z.literal('value'), value: z.unknown() }),
+  /** `tookMs` only steers how many Workers the script gets. */
+  z.object({ type: z.literal('value'), value: z.unknown(), tookMs: z.number() }),
   z.object({ type: z.literal('error'), error: wireErrorSchema }),
   z.object({ type: z.literal('pong') }),
   /** A run has left work or damage behind, so the Worker takes no more. */

@@ -29,6 +29,10 @@ interface Pending extends CallOptions {
   reject(error: Error): void;
 }
 
+export function unsendable(api: string, error: unknown): HostError {
+  return new HostError('unsendable', `The arguments of ${api} cannot be sent: ${messageOf(error)}`);
+}
+
 /** Connects at the first call, and again after the other end went away. A call that was cut off is never repeated. */
 export function createClient<Apis extends Contracts>(
   open: OpenChannel,
@@ -88,7 +92,7 @@ export function createClient<Apis extends Contracts>(
         pending.set(id, { resolve, reject, onProgress });
         signal?.addEventListener('abort', () => pending.has(id) && channel?.send({ cancel: id }));
       } catch (error) {
-        reject(new HostError('unsendable', `The arguments of ${name} cannot be sent: ${messageOf(error)}`));
+        reject(unsendable(name, error));
       }
     });
   }

@@ -1,5 +1,7 @@
-import type { OpenChannel } from './client.ts';
-import type { Reply } from './server.ts';
+import { toWire } from '../errors.ts';
+import { batching } from './batch.ts';
+import { type OpenChannel, unsendable } from './client.ts';
+import type { Cancel, Reply, Request } from './server.ts';
 
 /** The part of an extension port that a client needs. */
 interface Port {
@@ -9,11 +11,20 @@ interface Port {
   onDisconnect: { addListener(listener: () => void): void };
 }
 
-export function portChannel(connect: () => Port): OpenChannel {
+/** Calls named in `batched` may be sent at the end of the turn, so their input must not change meanwhile. */
+export function portChannel(connect: () => Port, batched: readonly string[] = []): OpenChannel {
   return (receive, closed) => {
     const port = connect();
     port.onMessage.addListener(receive);
     port.onDisconnect.addListener(closed);
-    return { send: (request) => port.postMessage(request), close: () => port.disconnect() };
+    const send = batching<Request | Cancel>({
+      post: (message) => port.postMessage(message),
+      canWait: (message) => 'name' in message && batched.includes(message.name),
+      onUnsent(message, error): void {
+        const { id, name } = message as Request;
+        receive({ type: 'error', id, error: toWire(unsendable(name, error)) });
+      },
+    });
+    return { send, close: () => port.disconnect() };
   };
 }

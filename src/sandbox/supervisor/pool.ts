@@ -9,12 +9,13 @@ interface Lane {
   program?: Program;
   queue: Job[];
   runners: Set<Runner>;
-  startsSinceTick: number;
+  /** Of the runs that have ended since the last tick, how many more were brisk than not. */
+  briskLead: number;
 }
 
 const growthTickMs = 20;
-/** A Worker that gets through this many runs in a tick empties its queue before another could start. */
-const briskRunsPerTick = 4;
+/** More Workers do not speed up shorter runs. The Worker times them, as seen from here a busy machine makes all look slow. */
+const briskRunMs = 5;
 /** Kept for lanes that have no Worker, so that one script's burst cannot shut out the others. */
 const reservedWorkers = 4;
 
@@ -41,7 +42,7 @@ export class Pool {
     }
     let lane = this.#lanes.get(job.laneKey);
     if (!lane) {
-      lane = { key: job.laneKey, queue: [], runners: new Set(), startsSinceTick: 0 };
+      lane = { key: job.laneKey, queue: [], runners: new Set(), briskLead: 0 };
       this.#lanes.set(lane.key, lane);
       this.#send({ type: 'need-program', laneKey: lane.key });
     }
@@ -104,7 +105,7 @@ export class Pool {
       this.#growthTimer ??= setTimeout(() => this.#grow(), growthTickMs);
       return;
     }
-    lane.startsSinceTick = 0;
+    lane.briskLead = 0;
     this.#waitingLanes.delete(lane);
     if (lane.runners.size === 0) this.#lanes.delete(lane.key);
   }
@@ -114,10 +115,9 @@ export class Pool {
     this.#growthTimer = undefined;
     for (const lane of [...this.#waitingLanes]) {
       const { size } = lane.runners;
-      const isSlow =
-        lane.startsSinceTick < size * briskRunsPerTick && ![...lane.runners].some(({ isBooting }) => isBooting);
+      const isSlow = lane.briskLead <= 0 && ![...lane.runners].some(({ isBooting }) => isBooting);
       for (let added = 0; isSlow && added < size; added++) this.#addRunner(lane, limits.workers - reservedWorkers);
-      lane.startsSinceTick = 0;
+      lane.briskLead = 0;
       this.#advance(lane);
     }
   }
@@ -128,7 +128,7 @@ export class Pool {
 
     const runner = new Runner(lane.program, {
       send: this.#send,
-      onFree: (free) => this.#release(lane, free),
+      onFree: (free, tookMs) => this.#release(lane, free, tookMs),
       onDeath: (dead, unstarted) => this.#forget(lane, dead, unstarted),
     });
     lane.runners.add(runner);
@@ -152,11 +152,11 @@ export class Pool {
     if (!job) return;
     this.#waitingCount--;
     this.#idle.delete(runner);
-    lane.startsSinceTick++;
     runner.start(job);
   }
 
-  #release(lane: Lane, runner: Runner): void {
+  #release(lane: Lane, runner: Runner, tookMs: number): void {
+    lane.briskLead += tookMs < briskRunMs ? 1 : -1;
     this.#idle.add(runner);
     // In a full pool, a lane with no Worker gets this place before a lane with a long queue keeps it.
     const starving =

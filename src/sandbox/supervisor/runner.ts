@@ -38,7 +38,7 @@ const maxMessagesPerRun = limits.logLinesPerRun + 10;
 export interface RunnerEvents {
   send(message: FromSupervisor): void;
   /** The Runner can take another job. */
-  onFree(runner: Runner): void;
+  onFree(runner: Runner, tookMs: number): void;
   onDeath(runner: Runner, unstarted?: Job): void;
 }
 
@@ -112,7 +112,7 @@ export class Runner {
     } else if (message.type === 'started' && state.name === 'starting') {
       this.#beginRun(state.job);
     } else if (state.name === 'running') {
-      this.#receiveFromRun(state.job, message);
+      this.#receiveFromRun(state, message);
     }
   }
 
@@ -132,7 +132,7 @@ export class Runner {
     if (message.type === 'log' && message.line.level === 'progress') {
       const earned = ((performance.now() - run.startedAt) / 1000) * limits.reportsPerSecond;
       if (++run.reports > limits.reportBurst + earned) return false;
-      this.#receiveFromRun(job, message);
+      this.#receiveFromRun(run, message);
       return true;
     }
     if (message.type !== 'call') return false;
@@ -147,7 +147,7 @@ export class Runner {
     return true;
   }
 
-  #receiveFromRun({ runId }: Job, message: FromWorker): void {
+  #receiveFromRun({ job: { runId }, startedAt }: Running, message: FromWorker): void {
     if (message.type === 'log') {
       this.#events.send({ type: 'log', runId, line: message.line });
     } else if (message.type === 'value') {
@@ -157,17 +157,17 @@ export class Runner {
       } catch (error) {
         this.#events.send({ type: 'error', runId, error: toWire(error) });
       }
-      this.#rest();
+      this.#rest(message.tookMs);
     } else if (message.type === 'error') {
       this.#events.send({ type: 'error', runId, error: message.error });
-      this.#rest();
+      this.#rest(performance.now() - startedAt);
     }
   }
 
-  #rest(): void {
+  #rest(tookMs: number): void {
     this.#leaveFor({ name: 'idle', retireAt: performance.now() + idleLifetimeMs });
     this.#pingAfter(firstPingMs);
-    this.#events.onFree(this);
+    this.#events.onFree(this, tookMs);
   }
 
   #leaveFor(next: State): void {

@@ -12,7 +12,7 @@ window.addEventListener('message', ({ source, ports: [port] }) => {
   link?.close();
   pool.abandonRuns();
   link = port;
-  if (link) link.onmessage = ({ data }: MessageEvent<ToSupervisor>) => receive(data);
+  if (link) link.onmessage = ({ data }: MessageEvent<ToSupervisor | ToSupervisor[]>) => [data].flat().forEach(receive);
 });
 
 function receive(message: ToSupervisor): void {

@@ -14,6 +14,7 @@ import { describeThrown } from './thrown.ts';
  */
 
 const post: (message: FromWorker) => void = self.postMessage.bind(self);
+const now = performance.now.bind(performance);
 const scope = self as unknown as Record<string, unknown>;
 
 // No flood of messages, no Worker out of the supervisor's sight, and no silent exit.
@@ -70,7 +71,9 @@ async function run(args: unknown): Promise<void> {
   try {
     scope.args = args;
     main ??= loadProgram(program, extras, host, reporter.report);
-    finish(thisRun, { type: 'value', value: await main(args) }, true);
+    const startedAt = now();
+    const value = await main(args);
+    finish(thisRun, { type: 'value', value, tookMs: now() - startedAt }, true);
   } catch (thrown) {
     finish(thisRun, { type: 'error', error: describeThrown(thrown, program.script.name) }, main !== undefined);
   }
