@@ -253,6 +253,10 @@ describe('execute', () => {
       result: { success: false, message: 'No luck.' },
       error: { code: 'script_error', message: 'No luck.' },
     });
+    await extension.installSkill(
+      plainTool('my_tool', 'return { success: false, output: { userParts: ["In parts."] } }'),
+    );
+    expect((await run('my-tool', { script_path: 'my_tool' })).error.message).toBe('In parts.');
   });
 
   test('approval is asked as for any caller, and other languages can only be read', async () => {

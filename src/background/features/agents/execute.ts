@@ -3,6 +3,7 @@ import { HostError } from '../../../core/errors.ts';
 import { separateFiles } from '../../../core/result-files.ts';
 import { toJsonText } from '../../../core/result-json.ts';
 import type { SkillScript } from '../../../core/skill/model.ts';
+import { type ToolResult, textOfResult } from '../../../core/tool/result.ts';
 import { toDataUrl } from '../../platform/data-url.ts';
 import { findScript, loadEnabled, loadPinned } from '../skills/call.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
@@ -40,8 +41,8 @@ export async function execute(
   // Naming an upload must not show it to a script's caller, if the script could not have read it.
   const mayRead = script.grants.includes('CAT.agent.opfs');
   const shown = await separateImages(result, mayRead ? readAttachment : undefined);
-  const { success, message } = Object(result) as { success?: boolean; message?: string };
-  const failure = script.tool && !success ? message || 'The tool did not succeed.' : undefined;
+  const ofTool = script.tool && (result as ToolResult);
+  const failure = ofTool && !ofTool.success ? textOfResult(ofTool) || 'The tool did not succeed.' : undefined;
   return { kind: 'execution', skill_id: skill.id, slug, revision_id: revisionId, ...shown, failure, warnings };
 }
 
