@@ -83,14 +83,32 @@ describe('the install page', () => {
       'content-type': 'text/html; charset=utf-8',
     });
     const page = await extension.open('http://forge.test/');
-    await page.evaluate((url) => location.assign(url), url);
+    await page.evaluate((url) => location.assign(url), `${url}?a=1#L9`);
     await page.getByRole('heading', { name: 'Code' }).waitFor();
-    expect(page.url()).toBe(url);
+    expect(page.url()).toBe(`${url}?a=1#L9`);
     await page.goBack({ waitUntil: 'commit' });
     expect(page.url()).toBe('http://forge.test/');
 
     await expect.poll(() => extension.evaluate(() => chrome.declarativeNetRequest.getSessionRules())).toEqual([]);
     await page.goto(extension.serveUserscript(userscript('Raw', '')));
+    await installButton(page).waitFor();
+  });
+
+  test('is not in the way of GitHub’s view of a script', async () => {
+    const url = 'https://github.com/some/scripts/blob/main/a.user.js';
+    expect((await extension.open(url)).url()).toBe(url);
+    expect(extension.server.requests.filter((request) => request.url === url)).toHaveLength(1);
+  });
+
+  test('names a web page that comes as a download, and goes on catching scripts in that tab', async () => {
+    const page = await extension.open(
+      extension.server.serve('http://forge.test/saved.user.js', '<html>', {
+        'content-type': 'text/html',
+        'content-disposition': 'attachment',
+      }),
+    );
+    expect(await page.getByRole('alert').innerText()).toContain('is a web page');
+    await page.goto(extension.serveUserscript(userscript('Next', '')));
     await installButton(page).waitFor();
   });
 

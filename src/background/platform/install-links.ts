@@ -3,30 +3,33 @@ import { pages } from '../../core/pages.ts';
 import type { Exchange } from '../../core/rpc/session.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
-import { untilAborted, withScope } from './abortable.ts';
+import { listen, withScope } from './abortable.ts';
 import { withSessionRule } from './http/session-rules.ts';
 
 const lookMs = 30_000;
 const addresses = [userscriptAddress, skillAddress];
 const installAddress = new RegExp(addresses.join('|'), 'i');
 
+type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
+
+const toInstallPage = (regexFilter: string): Rule => ({
+  condition: { regexFilter, resourceTypes: ['main_frame'], requestMethods: ['get'] },
+  action: { type: 'redirect', redirect: { regexSubstitution: `${browser.runtime.getURL(pages.install)}?url=\\0` } },
+});
+
+/** These are known to be pages, and are spared the way through the install page. */
+const codeHostPages: Rule = {
+  condition: { requestDomains: ['github.com', 'gitlab.com'], urlFilter: '/blob/', resourceTypes: ['main_frame'] },
+  action: { type: 'allow' },
+};
+
 /** Sends `*.user.js` and `*.cat.md` addresses to the install page. The rules are dynamic because they hold the extension's id. */
 export async function redirectInstallLinks(): Promise<void> {
-  const wasMissing = (await browser.declarativeNetRequest.getDynamicRules()).length === 0;
+  const present = await browser.declarativeNetRequest.getDynamicRules();
+  const wasMissing = present.length === 0;
   await browser.declarativeNetRequest.updateDynamicRules({
-    removeRuleIds: addresses.map((_, index) => index + 1),
-    addRules: addresses.map((regexFilter, index) => ({
-      id: index + 1,
-      condition: {
-        regexFilter,
-        resourceTypes: ['main_frame'],
-        requestMethods: ['get'],
-      },
-      action: {
-        type: 'redirect',
-        redirect: { regexSubstitution: `${browser.runtime.getURL(pages.install)}?url=\\0` },
-      },
-    })),
+    removeRuleIds: present.map(({ id }) => id),
+    addRules: [...addresses.map(toInstallPage), codeHostPages].map((rule, index) => ({ ...rule, id: index + 1 })),
   });
 
   // A script that was opened before the rule was there is on show as text.
@@ -38,24 +41,27 @@ export async function redirectInstallLinks(): Promise<void> {
 
 /**
  * Code hosts show a script's page under the script's own name. A rule could tell by the response's type, but then
- * the browser slows every request of every page. So this looks, and lets the tab through until `signal` aborts.
+ * the browser slows every request of every page. So this looks, and lets the tab through until it has left or failed to.
  */
 export async function letThroughIfPage(
   { url, tabId }: { url: string; tabId: number },
-  { signal, progress }: Exchange,
+  { signal: outer, progress }: Exchange,
 ): Promise<void> {
-  if (!installAddress.test(url)) return;
-  const type = await withScope(AbortSignal.any([signal, AbortSignal.timeout(lookMs)]), async (signal) => {
-    const response = await fetch(url, { signal, credentials: 'include', cache: 'no-cache' });
-    return response.headers.get('content-type');
-  }).catch(() => null);
-  if (!type?.toLowerCase().startsWith('text/html')) return;
-
-  await withSessionRule(
-    { condition: { tabIds: [tabId], resourceTypes: ['main_frame'] }, action: { type: 'allow' } },
-    () => {
+  if (!installAddress.test(url) || !(await isPage(url, outer))) return;
+  const allow: Rule = { condition: { tabIds: [tabId], resourceTypes: ['main_frame'] }, action: { type: 'allow' } };
+  const untilFailed = (signal: AbortSignal): Promise<void> =>
+    new Promise((resolve) => {
+      const onError = (failed: { tabId: number }): void => void (failed.tabId === tabId && resolve());
+      listen(browser.webNavigation.onErrorOccurred, onError, signal);
       progress(null);
-      return untilAborted(new Promise(() => {}), signal);
-    },
-  );
+    });
+  await withSessionRule(allow, () => withScope(outer, untilFailed));
+}
+
+function isPage(url: string, outer: AbortSignal): Promise<boolean> {
+  return withScope(AbortSignal.any([outer, AbortSignal.timeout(lookMs)]), async (signal) => {
+    const headers = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
+    const response = await fetch(url, { signal, headers, credentials: 'include', cache: 'no-cache' });
+    return /^(text\/html|application\/xhtml)/i.test(response.headers.get('content-type') ?? '');
+  }).catch(() => false);
 }

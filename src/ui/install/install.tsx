@@ -32,7 +32,11 @@ function SkillInstall(): ReactNode {
 /** Ends only if the address is a file to install. */
 async function leaveIfPage(): Promise<void> {
   const tabId = (await browser.tabs.getCurrent())?.id ?? -1;
-  await call('installLinks.letThroughIfPage', { url, tabId }, { onProgress: () => location.replace(url) });
+  await call(
+    'installLinks.letThroughIfPage',
+    { url, tabId },
+    { onProgress: () => location.replace(url + location.hash) },
+  );
 }
 
 function Install(): ReactNode {
