@@ -1,9 +1,17 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { shippedSource } from '../core/skill/source.ts';
 import { connect } from './browser/extension-client.ts';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
-import { allowUserScripts, extensionDir, installUserscript, launch, loopbackOnly } from './browser/launch.ts';
+import {
+  allowUserScripts,
+  extensionDir,
+  installUserscript,
+  launch,
+  loopbackOnly,
+  reloadExtension,
+} from './browser/launch.ts';
 import { answerPrompts } from './browser/prompts.ts';
 import { demoName, readResults, serveDemo, tableSkill } from './demo.ts';
 
@@ -11,6 +19,8 @@ export async function start(options: { headless?: boolean; profile?: string }): 
   const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
   const headless = options.headless === true || !hasDisplay;
   const defaultProfile = headless ? undefined : join(homedir(), '.skillmonkey', 'profile');
+  const profileDir = options.profile ? resolve(options.profile) : defaultProfile;
+  const isUsed = profileDir !== undefined && existsSync(join(profileDir, 'Default'));
   const executablePath = findOrInstallBrowser();
 
   const demo = await serveDemo();
@@ -18,12 +28,13 @@ export async function start(options: { headless?: boolean; profile?: string }): 
     const { context, extensionId } = await launch({
       executablePath,
       extensionDir,
-      profileDir: options.profile ? resolve(options.profile) : defaultProfile,
+      profileDir,
       headless,
       args: headless ? [loopbackOnly()] : [],
     });
     const closed = new Promise((done) => context.once('close', done));
     try {
+      if (isUsed) await reloadExtension(context, extensionId);
       await allowUserScripts(context, extensionId);
       await installUserscript(context, demo.userscriptUrl);
       const client = await connect(context, extensionId);

@@ -7,13 +7,16 @@ import { checkOnSchedule, scheduleUpdates, updateAlarm } from '../features/users
 import type { Services } from '../host/services.ts';
 import { redirectInstallLinks } from '../platform/install-links.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
+import { createSerial } from '../platform/serial.ts';
+
+const inTurn = createSerial();
 
 /** The browser forgets registrations when the extension is updated or reloaded. */
 export async function setUp(
   { registry, userscripts, offers, trash }: Services,
   isBrowserStart: boolean,
 ): Promise<void> {
-  const [isAllowed] = await Promise.all([registry.reconcile(), redirectInstallLinks(), offers.reconcile()]);
+  const [isAllowed] = await Promise.all([registry.reconcile(), inTurn(redirectInstallLinks), offers.reconcile()]);
   if (isAllowed && isBrowserStart) await reloadMissedTabs(await registry.runnable());
   await browser.action.setBadgeBackgroundColor({ color: '#0f766e' });
   await scheduleUpdates(userscripts);

@@ -58,11 +58,24 @@ async function handBackToUser(context: BrowserContext): Promise<void> {
   await session?.send('Browser.setDownloadBehavior', { behavior: 'default' });
 }
 
-export async function allowUserScripts(context: BrowserContext, extensionId: string, isAllowed = true): Promise<void> {
+export function allowUserScripts(context: BrowserContext, extensionId: string, isAllowed = true): Promise<void> {
+  return manageExtensions(context, ['updateExtensionConfiguration', { extensionId, userScriptsAccess: isAllowed }]);
+}
+
+/** Reads the extension's folder anew. Otherwise a profile keeps the service worker that it first saw of each version. */
+export async function reloadExtension(context: BrowserContext, extensionId: string): Promise<void> {
+  await Promise.all([
+    context.waitForEvent('serviceworker', (worker) => new URL(worker.url()).host === extensionId),
+    manageExtensions(context, ['updateProfileConfiguration', { inDeveloperMode: true }], ['reload', extensionId]),
+  ]);
+}
+
+/** Calls what the browser's own page of extensions calls. */
+async function manageExtensions(context: BrowserContext, ...calls: [method: string, input: unknown][]): Promise<void> {
   const page = await context.newPage();
   await page.goto('chrome://extensions');
-  const configuration = JSON.stringify({ extensionId, userScriptsAccess: isAllowed });
-  await page.evaluate(`chrome.developerPrivate.updateExtensionConfiguration(${configuration})`);
+  for (const [method, input] of calls)
+    await page.evaluate(`chrome.developerPrivate.${method}(${JSON.stringify(input)})`);
   await page.close();
 }
 

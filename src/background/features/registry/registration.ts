@@ -19,11 +19,12 @@ export interface Sources {
   readFile: ReadFile;
 }
 
+const ownVersion = browser.runtime.getManifest().version;
 const unwrappedRunAt = { 'document-start': 'document_start', 'document-idle': 'document_idle' } as const;
 
-/** The browser runs registrations in the order of their ids. A changed script gets a new one. */
+/** The browser runs registrations in the order of their ids. A changed script gets a new one, as do all in a new release. */
 export function registrationId({ position, id, generation }: UserscriptRow): string {
-  return `4 ${String(position).padStart(8, '0')} ${id} ${generation}`;
+  return `4 ${String(position).padStart(8, '0')} ${id} ${generation} ${ownVersion}`;
 }
 
 /** A script that starts with the document cannot wait for its values, so they are part of its registration. */
@@ -51,7 +52,7 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
       runAt: metadata.unwrap ? 'document-start' : runAt,
       waitsForValues: readsValues(script),
     },
-    info: toGmInfo(script, browser.runtime.getManifest().version),
+    info: toGmInfo(script, ownVersion),
     grants: metadata.grants.filter(isUserscriptGrant),
     ...scopeOf(metadata, code),
     values: readsValues(script) ? { version: stored.version, entries: stored.entries ?? [] } : null,
