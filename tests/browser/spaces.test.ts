@@ -73,7 +73,7 @@ test('what publish writes is subscribed to, and its history works offline for th
     await createKey(extension, 'Member', allScopes, ['acme', 'personal']),
     await createKey(extension, 'Outsider'),
   ];
-  const [member, outsider] = await Promise.all(keys.map(connectAgent));
+  const [member, outsider] = await Promise.all(keys.map((key) => connectAgent(key)));
   onTestFinished(() => Promise.all([member.close(), outsider.close()]));
   const [hit] = (await member.recall({ query: 'team tool' })).skills;
   expect(hit).toMatchObject({ slug: 'team-tool', name: 'Team Tool', space: 'acme' });
