@@ -75,6 +75,24 @@ test('listeners hear local and remote changes, also after the service worker res
   await expect.poll(() => second.run(() => [GM_getValue('n'), heard.length])).toEqual([3, 3]);
 });
 
+test('scripts that wake the service worker together all hear of changes', async () => {
+  const names = ['one', 'two', 'three', 'four'];
+  const body =
+    'GM_addValueChangeListener("k", () => (unsafeWindow.heard ??= []).push(GM_info.script.name)); unsafeWindow.ready = GM_info.script.name';
+  const ids = [];
+  for (const name of names)
+    ids.push(
+      await extension.install(
+        userscript(name, body, '@match http://together.test/*', '@grant GM_addValueChangeListener'),
+      ),
+    );
+  await extension.stopServiceWorker();
+  const page = await extension.open('http://together.test/');
+  await page.waitForFunction(() => window.ready === 'four');
+  for (const id of ids) await extension.api('values.write', { id, changes: [['k', '1']] });
+  await expect.poll(() => page.evaluate(() => window.heard)).toEqual(names);
+});
+
 test('tabs that write one key at once end with the same value', async () => {
   const tabs = await Promise.all([1, 2, 3].map(() => extension.openProbe('store')));
   await Promise.all(

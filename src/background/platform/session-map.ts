@@ -15,10 +15,14 @@ export class SessionMap<Value> {
     return this.#load();
   }
 
+  set(key: string, value: Value): Promise<void> {
+    return this.update(key, () => value);
+  }
+
   /** Changes that come together are one write. */
-  async set(key: string, value: Value): Promise<void> {
+  async update(key: string, change: (value: Value | undefined) => Value): Promise<void> {
     const entries = await this.#load();
-    entries.set(key, value);
+    entries.set(key, change(entries.get(key)));
     this.#unwritten.add(key);
     this.#writing ??= new Promise((resolve) => setTimeout(resolve)).then(() => {
       const changed = [...this.#unwritten].filter((name) => entries.has(name));

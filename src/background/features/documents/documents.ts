@@ -34,10 +34,11 @@ export class Documents {
   async remember({ tabId, documentId, token }: Address, watchesValues: boolean): Promise<void> {
     const known = (await this.#known.read()).get(documentId);
     if (known && (!watchesValues || known.watchers.includes(token))) return;
-    // Changed in place, as another script of the same document may be at this line too.
-    const entry = known ?? { tabId, watchers: [] };
-    if (watchesValues) entry.watchers.push(token);
-    void this.#known.set(documentId, entry);
+    // Another script of the same document may be at this line too.
+    void this.#known.update(documentId, (latest) => ({
+      tabId,
+      watchers: [...new Set([...(latest?.watchers ?? []), ...(watchesValues ? [token] : [])])],
+    }));
     if (!this.#hasSwept) void this.#known.dropClosedTabs((document) => document.tabId);
     this.#hasSwept = true;
   }
