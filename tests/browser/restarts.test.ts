@@ -51,7 +51,7 @@ test('a closed offscreen document interrupts its runs and comes back', async () 
   expect(await skills.call('steady', 'main')).toBe('fine');
 });
 
-test('a script that runs out of memory is reported, and the sandbox is replaced', async () => {
+test('a script that runs out of memory is reported, and the sandbox is replaced', { tags: ['soak'] }, async () => {
   const error = await failure(skills.run('greedy', 'const kept = []; for (;;) kept.push(new Array(1e7).fill(0.5));'));
   expect(error).toMatchObject({ code: 'crashed', message: expect.stringContaining('memory') });
   expect(await skills.call('steady', 'main')).toBe('fine');
