@@ -38,7 +38,7 @@ browser.runtime.onConnect.addListener((port) => servePage(port, pageGates));
 // An extension that is loaded from the command line is installed anew at each start of the browser.
 browser.runtime.onInstalled.addListener(({ reason }) => setUp(services, reason === 'install'));
 browser.runtime.onStartup.addListener(() => setUp(services, true));
-// There, the service worker of an earlier version may have been the one to hear of it.
+// With `--load-extension`, the service worker of an earlier version may get those two events.
 self.addEventListener('activate', () => setUp(services, false));
 browser.storage.local.onChanged.addListener(
   (changes) => Object.values(changes).some(({ newValue }) => newValue) && drain(),

@@ -4,13 +4,11 @@ import type { Exchange } from '../../core/rpc/session.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
 import { listen, withScope } from './abortable.ts';
-import { withSessionRule } from './http/session-rules.ts';
+import { type Rule, withSessionRule } from './http/session-rules.ts';
 
 const lookMs = 30_000;
 const addresses = [userscriptAddress, skillAddress];
 const installAddress = new RegExp(addresses.join('|'), 'i');
-
-type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 
 const toInstallPage = (regexFilter: string): Rule => ({
   condition: { regexFilter, resourceTypes: ['main_frame'], requestMethods: ['get'] },

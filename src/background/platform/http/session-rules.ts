@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 
+export type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 export type HeaderChange = chrome.declarativeNetRequest.ModifyHeaderInfo;
 
 const { declarativeNetRequest } = browser;
@@ -12,10 +13,7 @@ async function clearLeftovers(): Promise<void> {
   await declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });
 }
 
-export async function withSessionRule<T>(
-  rule: Omit<chrome.declarativeNetRequest.Rule, 'id'>,
-  work: () => Promise<T>,
-): Promise<T> {
+export async function withSessionRule<T>(rule: Rule, work: () => Promise<T>): Promise<T> {
   cleared ??= clearLeftovers();
   await cleared;
   const id = ++lastRuleId;
