@@ -105,6 +105,17 @@ test('a program on the port that lacks the key gets only a nonce and a refusal, 
   expect((await once(impostor, 'close'))[0]).toBe(1006);
 });
 
+test('a command that exits while it is dialled does not keep the next one on its port waiting', async () => {
+  const key = await createKey(extension, 'Tried out');
+  const leaving = new WebSocketServer({ host: '127.0.0.1', port: (await parseKey(key)).firstPort });
+  const [socket] = await once(leaving, 'connection');
+  // The alarm's round would hide the fault.
+  await extension.evaluate(() => chrome.alarms.clear('dial-agents'));
+  socket.terminate();
+  leaving.close();
+  expect(await (await connect(key)).recall(search)).toMatchObject({ kind: 'discovery' });
+});
+
 test('the link comes back by itself after the browser restarts', { tags: ['soak'] }, async () => {
   const profileDir = writeFolder({});
   const own = new Extension();

@@ -86,7 +86,7 @@ test('what publish writes is subscribed to, and its history works offline for th
 
   expect(await codeOf(member.save({ slug: hit.slug, instructions: 'Mine.' }))).toBe('forbidden 403');
   await expect(extension.api('revisions.publish', { id: hit.skill_id, ...revisions[1] })).rejects.toThrow('read-only');
-  expect((await outsider.recall({ query: 'team tool' })).skills).toEqual([]);
+  expect(await outsider.recall({ query: 'team tool' })).toEqual(expect.objectContaining({ skills: [] }));
   expect(await codeOf(outsider.recall({ skill_id: hit.skill_id }))).toBe('forbidden 403');
   expect((await extension.api('backup.export', { withSecrets: true })).backup.skills).toEqual([]);
 });

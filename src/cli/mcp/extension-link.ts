@@ -16,6 +16,8 @@ export interface ExtensionLink {
 
 /** A running service worker dials each second. A stopped one takes up to 30 s, which is too long to wait for a closed browser. */
 const patienceMs = 8000;
+/** Another profile may dial the same ports and refuse first, so the key's own gets time for its next dial. */
+const secondOpinionMs = 2000;
 const remedy = "Create a key under Agents in Skillmonkey's options, and put it in SKILLMONKEY_KEY.";
 
 /** Never fails by itself: what is wrong with the key or the browser is the error of each call. */
@@ -32,6 +34,10 @@ export function openLink(typedKey: string): ExtensionLink {
   }
 
   function onRefused(): void {
+    setTimeout(() => clients.size === 0 && acceptRefusal(), secondOpinionMs).unref();
+  }
+
+  function acceptRefusal(): void {
     isRefused = true;
     changes.emit('change');
   }
@@ -43,7 +49,7 @@ export function openLink(typedKey: string): ExtensionLink {
     });
     socket.on('close', (code) => {
       clients.delete(client);
-      if (code === revokedCode) onRefused();
+      if (code === revokedCode) acceptRefusal();
       client.disconnect();
     });
     clients.add(client);

@@ -13,6 +13,8 @@ export const dialAlarm = 'dial-agents';
 const dialMs = 1000;
 /** A command may sit just above one that has since left, as when a client tries a server out first. */
 const portsPerDial = 3;
+/** A command may exit in the middle of a handshake and another take its port, so one failure proves nothing. */
+const failuresOfForeignPort = 3;
 /** For so long after the last key is revoked, its holder is still told so. */
 const refusingMs = 30 * 24 * 60 * 60 * 1000;
 
@@ -27,8 +29,8 @@ export class Links {
   readonly #serve: (agent: Agent) => Handle;
   /** Ports that are being tried or have a socket. */
   readonly #taken = new Set<number>();
-  /** Ports of other programs, which are left alone until the next full round. */
-  readonly #foreign = new Set<number>();
+  /** Failed handshakes in a row, by port. Another program's port is tried only in the full rounds. */
+  readonly #failures = new Map<number, number>();
   readonly #links = new Set<Link>();
   #timer?: number;
 
@@ -46,9 +48,8 @@ export class Links {
       return void (await browser.alarms.clear(dialAlarm));
 
     const ports = portsFrom(firstPort);
-    const isFree = (port: number): boolean => !this.#taken.has(port) && !this.#foreign.has(port);
-    this.#foreign.clear();
-    for (const port of ports.filter(isFree)) void this.#dial(port);
+    const isFree = (port: number): boolean => !this.#taken.has(port) && this.#failuresAt(port) < failuresOfForeignPort;
+    for (const port of ports) if (!this.#taken.has(port)) void this.#dial(port);
     this.#timer = setInterval(() => {
       for (const port of ports.filter(isFree).slice(0, portsPerDial)) void this.#dial(port);
     }, dialMs);
@@ -61,6 +62,10 @@ export class Links {
 
   revoke(agentId: string): void {
     for (const link of this.#links) if (link.agentId === agentId) link.revoke();
+  }
+
+  #failuresAt(port: number): number {
+    return this.#failures.get(port) ?? 0;
   }
 
   async #dial(port: number): Promise<void> {
@@ -76,7 +81,12 @@ export class Links {
       () => true,
       () => probe.signal.aborted,
     );
-    if (isListening) await this.#connect(port).catch(() => this.#foreign.add(port));
+    try {
+      if (isListening) await this.#connect(port);
+      this.#failures.delete(port);
+    } catch {
+      this.#failures.set(port, this.#failuresAt(port) + 1);
+    }
     this.#taken.delete(port);
   }
 
