@@ -5,9 +5,9 @@ import type { ValueChanges } from '../core/userscript/model.ts';
 
 /**
  * Each world that runs scripts has a runtime, and each document one relay, in a world of its own, which
- * alone can reach the service worker. At document start a runtime hands the relay a detached element,
- * under an event name that is the installation's secret. From then on they dispatch events on that
- * element's shadow root: nothing else holds it, and events in a shadow tree never show in `window.event`.
+ * alone can reach the service worker. At document start a runtime hands the relay a text node, the line,
+ * under an event name that is the installation's secret, and puts it in a detached shadow tree. From then on they
+ * dispatch events on the line: nothing else holds it, and events in a shadow tree never show in `window.event`.
  *
  * The events are synchronous, so that a write has left before the page unloads. The relay calls
  * `preventDefault` to say yes. Crossing worlds is slow, so scripts are announced and run in groups.
@@ -22,7 +22,7 @@ export type ToRelay =
   | { type: 'call'; id: number; token: string; name: string; input: unknown }
   | { type: 'cancel'; id: number }
   | { type: 'menu'; token: string; key: string; command: MenuCommand | null }
-  /** The root has two children: a new element, and a marker that is about to be moved to its place. */
+  /** After the line stand a new element, and a marker that is about to be moved to its place. */
   | { type: 'hold-element' }
   | { type: 'place-element'; attributes: [string, string][] };
 
@@ -35,7 +35,7 @@ export type LocalEvent =
 export type ToRuntime =
   /** Every script has been injected, so those that wait are to be announced. */
   | { type: 'collect' }
-  /** The answer to `announce`: the scripts that fit this page. */
+  /** The scripts that fit this page, if the relay cannot say yes to all that were announced. */
   | { type: 'admitted'; tokens: string[] }
   | { type: 'value'; id: number; value: unknown }
   | { type: 'progress'; id: number; progress: unknown }

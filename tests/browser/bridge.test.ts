@@ -79,7 +79,7 @@ function spyOn(target) {
       if (Object(value) !== value || seen.has(value)) return;
       seen.add(value);
       const tag = Object.prototype.toString.call(value);
-      if (/ShadowRoot|CustomEvent|MouseEvent/.test(tag) || (tag === '[object HTMLDivElement]' && value.shadowRoot))
+      if (/ShadowRoot|CustomEvent|MouseEvent/.test(tag) || (tag === '[object Text]' && !value.isConnected))
         texts.push(`BRIDGE ${tag}`);
       if (typeof value !== 'function')
         for (const key of ownKeys(value))
@@ -157,12 +157,11 @@ test('no event of ours reaches the page, and a forged handshake does nothing eve
     window.fromScript = () => true;
     window.heard = [];
     for (const type of ['r', 's', 'message', '${handshake}']) addEventListener(type, (event) => heard.push(type), true);
-    const host = document.createElement('div');
-    const root = host.attachShadow({ mode: 'open' });
+    const line = new Text();
     const forge = () => {
       const input = { changes: [['forged', '1']], isAwaited: false };
-      dispatchEvent(new MouseEvent('${handshake}', { relatedTarget: host }));
-      for (const target of [root, document, window]) target.dispatchEvent(new CustomEvent('r', { detail: { type: 'call', id: 1, token: '${token}', name: 'values.write', input } }));
+      dispatchEvent(new MouseEvent('${handshake}', { relatedTarget: line }));
+      for (const target of [line, document, window]) target.dispatchEvent(new CustomEvent('r', { detail: { type: 'call', id: 1, token: '${token}', name: 'values.write', input } }));
       heard.splice(-3);
     };
     forge();

@@ -27,6 +27,23 @@ test('a script runs in the page’s world, with GM_info, await and return', asyn
   ]);
 });
 
+test.each([
+  ['eval', `eval(atob('${btoa('GM_info')}'))`],
+  ['escape', '\\u0047M_info'],
+])('a script without grants has GM_info though it names it only by an %s', async (name, info) => {
+  await extension.install(userscript(name, report(`${info}.scriptHandler`), `@match http://${name}.test/*`));
+  expect(await reportFrom(`http://${name}.test/`)).toBe('Skillmonkey');
+});
+
+test('where the browser reads a pattern more widely, the script’s own rule decides', async () => {
+  await extension.install(userscript('Folder', 'window.inFolder = true', '@match http://wide.test/a/*'));
+  const body = `${report('[window.inFolder, await GM.getValue("a", 1)]')}`;
+  await extension.install(userscript('Site', body, '@match http://wide.test/*', '@grant GM.getValue'));
+  expect(await reportFrom('http://wide.test/a/')).toEqual([true, 1]);
+  expect(await reportFrom('http://wide.test/a')).toEqual([null, 1]);
+  expect(await reportFrom('http://wide.test./a/')).toEqual([true, 1]);
+});
+
 test('each @run-at has its moment', async () => {
   extension.server.serve(
     'http://timing.test/',

@@ -15,10 +15,10 @@ export function start(handshake: string, journal: Journal | undefined): () => vo
   let relay: Relay | undefined;
 
   function onHandshake(event: Event): void {
-    const root = ((event as MouseEvent).relatedTarget as Element | null)?.shadowRoot;
-    if (!root) return;
+    const line = (event as MouseEvent).relatedTarget as Node | null;
+    if (!line) return;
     relay ??= createRelay(journal);
-    collectors.push(serveRuntime(root, relay, stopListening));
+    collectors.push(serveRuntime(line, relay, stopListening));
   }
 
   /** Every runtime comes before the first script, and so before any of the page's. */
@@ -41,7 +41,7 @@ export function start(handshake: string, journal: Journal | undefined): () => vo
 }
 
 function createRelay(journal: Journal | undefined): Relay {
-  const writer = crypto.getRandomValues(new Uint32Array(3)).join('-');
+  const writer = String(Math.random());
   const onMessage = (message: ToDocument, _: unknown, respond: (reply: unknown) => void): void =>
     respond(scripts.receive(message));
 

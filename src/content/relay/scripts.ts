@@ -21,17 +21,12 @@ export class Scripts {
   readonly #writer: string;
   readonly #report: (token: string) => void;
   #reportTimer: number | undefined;
+  #url: string | undefined;
 
   /** `writer` marks this document's value writes. */
   constructor(writer: string, report: (token: string) => void) {
     this.#writer = writer;
     this.#report = report;
-    let url = location.href;
-    navigation.addEventListener('currententrychange', () => {
-      if (url === location.href) return;
-      url = location.href;
-      this.#notifyAll({ type: 'url-change', url });
-    });
     document.addEventListener('prerenderingchange', () => this.#reportSoon());
   }
 
@@ -40,6 +35,7 @@ export class Scripts {
     if (this.#byToken.has(announcement.token)) return false;
     this.#byToken.set(announcement.token, { notify, commands: new Map() });
     this.#schedule.add(announcement);
+    if (announcement.hearsUrlChanges) this.#watchUrl();
     this.#reportSoon();
     return true;
   }
@@ -68,6 +64,16 @@ export class Scripts {
   resume(): void {
     this.#notifyAll({ type: 'resume' });
     this.#reportSoon();
+  }
+
+  #watchUrl(): void {
+    if (this.#url) return;
+    this.#url = location.href;
+    navigation.addEventListener('currententrychange', () => {
+      if (this.#url === location.href) return;
+      this.#url = location.href;
+      this.#notifyAll({ type: 'url-change', url: this.#url });
+    });
   }
 
   #notifyAll(event: LocalEvent): void {

@@ -1,7 +1,8 @@
 import type { ScriptApis } from '../../core/api/script-apis.ts';
 import { toWire } from '../../core/errors.ts';
 import type { Client } from '../../core/rpc/client.ts';
-import { matcherFor } from '../../core/userscript/url-rules.ts';
+import type { Announcement } from '../../core/userscript/launch.ts';
+import { matcherFor, type UrlRules } from '../../core/userscript/url-rules.ts';
 import { wantsBuffer } from '../binary-bodies.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
 import { placeElement } from './place-element.ts';
@@ -17,9 +18,9 @@ export interface Relay {
 }
 
 /** Answers one world's runtime. The result has it announce the scripts that it has held back. */
-export function serveRuntime(root: ShadowRoot, relay: Relay, onAnnounce: () => void): () => void {
+export function serveRuntime(line: Node, relay: Relay, onAnnounce: () => void): () => void {
   const { client, scripts, writeValues } = relay;
-  const post = (detail: ToRuntime): void => void root.dispatchEvent(new CustomEvent(toRuntime, { detail }));
+  const post = (detail: ToRuntime): void => void line.dispatchEvent(new CustomEvent(toRuntime, { detail }));
   const notify: Notify = (tokens, event) => post({ type: 'event', tokens, event });
   const cancellable = new Map<number, AbortController>();
   let held: Node[] = [];
@@ -44,15 +45,23 @@ export function serveRuntime(root: ShadowRoot, relay: Relay, onAnnounce: () => v
     }
   }
 
+  function admit(announced: Announcement[]): boolean {
+    let matcher: ((rules: UrlRules) => boolean) | undefined;
+    const fits = (rules: UrlRules): boolean => {
+      matcher ??= matcherFor(location.href);
+      return matcher(rules);
+    };
+    const admitted = announced.filter((script) => (!script.rules || fits(script.rules)) && scripts.add(script, notify));
+    if (admitted.length === announced.length) return true;
+    post({ type: 'admitted', tokens: admitted.map(({ token }) => token) });
+    return false;
+  }
+
   function receive(message: ToRelay): boolean {
     switch (message.type) {
-      case 'announce': {
+      case 'announce':
         onAnnounce();
-        const fits = matcherFor(location.href);
-        const admitted = message.scripts.filter((script) => fits(script.rules) && scripts.add(script, notify));
-        post({ type: 'admitted', tokens: admitted.map(({ token }) => token) });
-        break;
-      }
+        return admit(message.scripts);
       case 'ready':
         scripts.setReady(message.token, message.canRun);
         break;
@@ -66,7 +75,7 @@ export function serveRuntime(root: ShadowRoot, relay: Relay, onAnnounce: () => v
         scripts.setCommand(message.token, message.key, message.command);
         break;
       case 'hold-element':
-        held = [...root.childNodes];
+        held = [...(line.parentNode?.childNodes ?? [])].slice(1);
         break;
       case 'place-element':
         return placeElement(held[0] as Element, held[1] as ChildNode, message.attributes);
@@ -74,7 +83,7 @@ export function serveRuntime(root: ShadowRoot, relay: Relay, onAnnounce: () => v
     return true;
   }
 
-  root.addEventListener(toRelay, (event) => {
+  line.addEventListener(toRelay, (event) => {
     // A message that cannot be copied between worlds arrives as null.
     const message = (event as CustomEvent<ToRelay | null>).detail;
     if (message && receive(message)) event.preventDefault();

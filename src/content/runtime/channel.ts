@@ -1,7 +1,7 @@
 import type { ScriptApis } from '../../core/api/script-apis.ts';
 import type * as z from '../../core/zod.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
-import { attachShadow, createElement } from './dom-natives.ts';
+import { appendChild, attachShadow, createElement, createTextNode } from './dom-natives.ts';
 import { addListener, bare, detailOf, dispatch, SafeCustomEvent, SafeMouseEvent, table } from './natives.ts';
 import { type ScriptError, toError } from './script-error.ts';
 
@@ -28,12 +28,12 @@ export function openChannel(
   handshake: string,
   onNotice: (message: Exclude<ToRuntime, { id: number }>) => void,
 ): Channel {
-  const host = createElement('div');
-  const root = attachShadow<ShadowRoot>(host, bare({ mode: 'open' }));
+  const root = attachShadow<ShadowRoot>(createElement('div'), bare({ mode: 'closed' }));
+  const line = createTextNode<Text>(document, '');
   const pending = table<Outcome<keyof ScriptApis>>();
   let lastId = 0;
 
-  addListener(root, toRuntime, (event: Event) => {
+  addListener(line, toRuntime, (event: Event) => {
     const message = detailOf<ToRuntime>(event);
     if (message.type === 'event' || message.type === 'collect' || message.type === 'admitted') {
       onNotice(message);
@@ -48,10 +48,12 @@ export function openChannel(
     if (message.type === 'value') outcome?.onValue(message.value);
     else outcome?.onError(toError(message.error));
   });
-  dispatch(window, new SafeMouseEvent(handshake, bare({ relatedTarget: host })));
+  dispatch(window, new SafeMouseEvent(handshake, bare({ relatedTarget: line })));
+  // Only now, as the event would have shown the relay the root's host instead.
+  appendChild(root, line);
 
   const send = (detail: ToRelay): boolean =>
-    !dispatch<boolean>(root, new SafeCustomEvent(toRelay, bare({ detail, cancelable: true })));
+    !dispatch<boolean>(line, new SafeCustomEvent(toRelay, bare({ detail, cancelable: true })));
 
   return {
     root,

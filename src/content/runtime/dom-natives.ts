@@ -5,6 +5,7 @@ import { isRealmForeign, method, realm } from './natives.ts';
 export const attachShadow = method(realm.Element.prototype, 'attachShadow');
 export const appendChild = method(realm.Node.prototype, 'appendChild');
 export const removeChild = method(realm.Node.prototype, 'removeChild');
+export const createTextNode = method(realm.Document.prototype, 'createTextNode');
 const createElementNS = method(realm.Document.prototype, 'createElementNS');
 
 export const createElement = (tag: string): HTMLElement =>

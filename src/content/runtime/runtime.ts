@@ -35,10 +35,10 @@ export function start(handshake: string): AddScript {
     let fits = false;
     unannounced = [];
     each(group, ({ launch }) => push(announcements, launch.announcement));
-    if (group.length > 0) channel.send({ type: 'announce', scripts: announcements });
+    const allFit = group.length > 0 && channel.send({ type: 'announce', scripts: announcements });
     each(group, ({ launch, body }) => {
       const { token } = launch.announcement;
-      fits = token in admitted;
+      fits = allFit || token in admitted;
       // A script's old and new registration overlap for a moment.
       delete admitted[token];
       if (!fits || !body) return;

@@ -6,7 +6,6 @@ import {
   defineProperty,
   deleteProperty,
   dispatch,
-  each,
   hasOwn,
   pageWindow,
   put,
@@ -44,11 +43,8 @@ export function createWindowEvents(script: Script, ownWindow: object): WindowEve
   const missed = { DOMContentLoaded: passed.DOMContentLoaded, load: passed.load };
   const privateTarget = createElement('div');
   const wrappers = new SafeWeakMap();
-  let hasUrlChange = false;
+  const hasUrlChange = script.launch.announcement.hearsUrlChanges;
   let isStarting = true;
-  each(script.launch.grants, (grant) => {
-    hasUrlChange ||= grant === 'window.onurlchange';
-  });
 
   const isMissed = (type: string): boolean =>
     isStarting && (type === 'load' || type === 'DOMContentLoaded') && missed[type];

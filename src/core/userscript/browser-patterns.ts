@@ -31,6 +31,11 @@ export function isExact({ include, exclude }: UrlRules): boolean {
   );
 }
 
+/** The commonest rules. The browser reads them just as we do, which it does not every path: its `/a/*` fits `/a`. */
+export function namesWholeSites(rules: UrlRules): boolean {
+  return isExact(rules) && rules.include.every((rule) => rule.kind === 'pattern' && rule.path === '/*');
+}
+
 function cover(rule: UrlRule): Partial<BrowserPatterns> {
   if (rule.kind === 'regex') return withHostText(literalInHost(rule.source));
   if (rule.kind === 'glob') {

@@ -7,10 +7,12 @@ export interface Announcement {
   token: string;
   /** Its place in the list. */
   position: number;
-  rules: UrlRules;
+  /** Null where the browser's check is enough. */
+  rules: UrlRules | null;
   runAt: RunAt;
   /** It reads stored values and starts late enough to wait for the current ones. */
   waitsForValues: boolean;
+  hearsUrlChanges: boolean;
 }
 
 /** What a registration tells the runtime about its script. Every field is always there. */

@@ -29,7 +29,9 @@ export function matcherFor(address: string): (rules: UrlRules) => boolean {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
   const { href, protocol, hostname, port, pathname, search } = url;
-  const hosts = [hostname, hostname.replace(publicSuffix, '.tld')];
+  // `a.com.` is `a.com`, to the browser's own patterns too.
+  const host = hostname.replace(/\.$/, '');
+  const hosts = [...new Set([hostname, host, host.replace(publicSuffix, '.tld')])];
   const parts = { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
   const fits = (rule: UrlRule): boolean => fitsRule(rule, parts);
   return ({ include, exclude }) => include.some(fits) && !exclude.some(fits);

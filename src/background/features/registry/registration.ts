@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { isUserscriptGrant, valueReadGrants } from '../../../core/grants.ts';
 import { withoutShebang, withSourceName } from '../../../core/source-text.ts';
-import { isExact, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
+import { isExact, namesWholeSites, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
 import { effective, effectiveRunAt } from '../../../core/userscript/effective.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
 import type { UserscriptRow } from '../../store/database.ts';
@@ -9,7 +9,7 @@ import type { ReadFile } from '../../store/rows.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { ValueStore } from '../../store/value-store.ts';
 import { toGmInfo } from './gm-info.ts';
-import { scopeOf, wrap } from './script-scope.ts';
+import { needsInfo, scopeOf, wrap } from './script-scope.ts';
 import { readAssets } from './stored-assets.ts';
 import { inWorld, type Registration, runtimeName, worldOf } from './worlds.ts';
 
@@ -48,11 +48,12 @@ export async function toRegistration(sources: Sources, script: UserscriptRow, se
     announcement: {
       token,
       position: script.position,
-      rules,
+      rules: namesWholeSites(rules) ? null : rules,
       runAt: metadata.unwrap ? 'document-start' : runAt,
       waitsForValues: readsValues(script),
+      hearsUrlChanges: metadata.grants.includes('window.onurlchange'),
     },
-    info: toGmInfo(script, ownVersion),
+    info: needsInfo(metadata, code) ? toGmInfo(script, ownVersion) : { script: { name: metadata.name } },
     grants: metadata.grants.filter(isUserscriptGrant),
     ...scopeOf(metadata, code),
     values: readsValues(script) ? { version: stored.version, entries: stored.entries ?? [] } : null,

@@ -8,6 +8,14 @@ const moduleLoaderNames = ['define', 'module', 'exports'];
 
 const looksOnWindow = /\.\s*(GM(_\w+)?|CAT|unsafeWindow)\b|["'`]GM\w*["'`]\s*(\]|in\b)|__monkeyWindow/;
 
+/** Code reaches a name in its scope only by spelling it, perhaps with escapes, or through `eval`. */
+const mayNameInfo = /GM|eval|\\u/;
+
+/** `GM_info` is most of a small script's registration, and every page load would build it. */
+export function needsInfo({ declaredGrants }: UserscriptMetadata, code: string): boolean {
+  return declaredGrants.some((grant) => grant !== 'none') || mayNameInfo.test(code);
+}
+
 /** Reads from a script's text what its scope must be like. */
 export function scopeOf(
   metadata: UserscriptMetadata,

@@ -18,6 +18,8 @@ test.each([
   ['@match http://a.test/x#route', 'http://a.test/x#other', true],
   ['@match http*://a.test/*', 'https://a.test/', true],
   ['@match a.test/*', 'https://a.test/x', true],
+  ['@match http://a.test/*', 'http://a.test./', true],
+  ['@match http://a.test./*', 'http://a.test./', true],
   ['@match http://a.test', 'http://a.test/', true],
   ['@match *://*/*', 'file:///a', false],
   ['@match file:///home/*', 'file:///home/a.html', true],
