@@ -1,6 +1,6 @@
 import { parseInclude, parseMatch } from './match-pattern.ts';
 import type { Gains, RuleLists, RunAt, UserscriptMetadata, UserscriptSettings } from './model.ts';
-import type { UrlRule, UrlRules } from './url-rules.ts';
+import { type UrlRule, type UrlRules, withoutFinalDot } from './url-rules.ts';
 
 export const ruleParsers = {
   matches: parseMatch,
@@ -53,7 +53,7 @@ export function effective(script: Configured): Effective {
 /** The pattern for all of an address's site. */
 export function sitePattern(url: string): string {
   const { protocol, hostname } = new URL(url);
-  return protocol === 'file:' ? 'file:///*' : `*://${hostname}/*`;
+  return protocol === 'file:' ? 'file:///*' : `*://${withoutFinalDot(hostname)}/*`;
 }
 
 /** Errs on the side of asking: a reworded rule counts as a new site, and so does a dropped exclusion. */

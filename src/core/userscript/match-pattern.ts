@@ -1,4 +1,4 @@
-import type { UrlRule } from './url-rules.ts';
+import { type UrlRule, withoutFinalDot } from './url-rules.ts';
 
 /** Reads a `@match` or `@exclude-match`, in any form that one of the managers takes. */
 export function parseMatch(text: string): UrlRule | undefined {
@@ -41,7 +41,7 @@ function canBeAddress(host: string, port = '*'): boolean {
 
 function toAsciiHost(host: string): string | undefined {
   if (host.startsWith('[')) return URL.parse(`http://${host}`)?.hostname;
-  const labels = host
+  const labels = withoutFinalDot(host)
     .split('.')
     .map((label) => (/^[\w*-]*$/.test(label) ? label.toLowerCase() : URL.parse(`http://${label}`)?.hostname));
   return labels.includes(undefined) ? undefined : labels.join('.');

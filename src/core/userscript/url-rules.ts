@@ -20,6 +20,11 @@ interface Address extends Pick<URL, 'href' | 'port' | 'pathname'> {
   path: string;
 }
 
+/** `a.com.` is `a.com`, to the browser's own patterns too. */
+export function withoutFinalDot(host: string): string {
+  return host.replace(/(?<=[^.])\.$/, '');
+}
+
 export function fitsRules(rules: UrlRules, href: string): boolean {
   return matcherFor(href)(rules);
 }
@@ -28,10 +33,9 @@ export function fitsRules(rules: UrlRules, href: string): boolean {
 export function matcherFor(address: string): (rules: UrlRules) => boolean {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
+  url.hostname = withoutFinalDot(url.hostname);
   const { href, protocol, hostname, port, pathname, search } = url;
-  // `a.com.` is `a.com`, to the browser's own patterns too.
-  const host = hostname.replace(/\.$/, '');
-  const hosts = [...new Set([hostname, host, host.replace(publicSuffix, '.tld')])];
+  const hosts = [...new Set([hostname, hostname.replace(publicSuffix, '.tld')])];
   const parts = { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
   const fits = (rule: UrlRule): boolean => fitsRule(rule, parts);
   return ({ include, exclude }) => include.some(fits) && !exclude.some(fits);
