@@ -28,7 +28,8 @@ export type ToRelay =
 
 export type LocalEvent =
   | { type: 'values-echo'; version: number; changes: ValueChanges }
-  | { type: 'run' }
+  /** One that was held has waited past its moment, for its own values or an earlier script's. */
+  | { type: 'run'; wasHeld: boolean }
   | { type: 'resume' }
   | { type: 'url-change'; url: string };
 

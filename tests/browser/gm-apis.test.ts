@@ -12,6 +12,21 @@ beforeAll(async () => {
 });
 afterEach(() => extension.closePages());
 
+/** Keeps the stored values locked until the page has loaded, so that the scripts that wait for them are late. */
+async function openBeforeValues(url) {
+  await extension.evaluate(async () => {
+    const result = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const db = await result(indexedDB.open('skillmonkey'));
+    const table = db.transaction('values', 'readwrite').objectStore('values');
+    const hold = () => window.isHolding && result(table.count()).then(hold);
+    window.isHolding = true;
+    await result(table.count());
+    hold();
+  });
+  return extension.open(url).finally(() => extension.evaluate('window.isHolding = false'));
+}
+
 const gmNames = userscriptGrants.filter((grant) => grant.startsWith('GM_'));
 const namesIn = async (probe) =>
   (await extension.openProbe(probe)).run(
@@ -70,8 +85,7 @@ describe('a granted script’s window', () => {
   test('gets a load event that was over before the script could start', async () => {
     const body = `addEventListener('load', () => { ${report('"loaded"')} });`;
     await extension.install(userscript('Late', body, '@match http://late.test/*', '@grant GM_getValue'));
-    await extension.stopServiceWorker();
-    expect(await readReport(await extension.open('http://late.test/'))).toBe('loaded');
+    expect(await readReport(await openBeforeValues('http://late.test/'))).toBe('loaded');
   });
 
   test('gets DOMContentLoaded on the document too, and leaves the document as it was', async () => {
@@ -79,8 +93,7 @@ describe('a granted script’s window', () => {
     await extension.install(
       userscript('Body', body, '@match http://body.test/*', '@run-at document-body', '@grant GM_getValue'),
     );
-    await extension.stopServiceWorker();
-    expect(await readReport(await extension.open('http://body.test/'))).toEqual(['location']);
+    expect(await readReport(await openBeforeValues('http://body.test/'))).toEqual(['location']);
   });
 
   test('works on a page that wraps the browser’s functions', async () => {
@@ -147,6 +160,29 @@ describe('a granted script’s window', () => {
     expect(await (await extension.openProbe('few')).run(() => 'onurlchange' in window)).toBe(false);
   });
 });
+
+test.each([
+  ['page', 'body', ['parsed', 'parsed', 'load', 'onload']],
+  ['content', 'end', ['parsed', 'parsed', 'load', 'onload']],
+  ['page', 'idle', ['load', 'onload']],
+])(
+  'a script without grants (%s world, at %s) gets the load events that passed while it waited behind another',
+  async (world, moment, expected) => {
+    const tags = [`@match http://held-${moment}.test/*`, `@run-at document-${moment}`];
+    const body = `
+      const heard = [];
+      document.addEventListener('DOMContentLoaded', () => heard.push('parsed'));
+      window.addEventListener('DOMContentLoaded', () => heard.push('parsed'));
+      addEventListener('load', () => heard.push('load'));
+      window.onload = () => {
+        heard.push('onload');
+        ${report("[heard, [window, document].map((target) => Object.hasOwn(target, 'addEventListener'))]")}
+      };`;
+    await extension.install(userscript(`Reader ${moment}`, '', ...tags, '@grant GM_getValue'));
+    await extension.install(userscript(`Held ${moment}`, body, ...tags, '@grant none', `@inject-into ${world}`));
+    expect(await readReport(await openBeforeValues(`http://held-${moment}.test/`))).toEqual([expected, [false, false]]);
+  },
+);
 
 test.each(['page', 'content'])(
   'in the %s world, everything works under a strict CSP and Trusted Types',

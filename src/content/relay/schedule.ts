@@ -2,6 +2,8 @@ import type { Announcement } from '../../core/userscript/launch.ts';
 
 const moments: readonly string[] = ['document-body', 'document-end', 'document-idle'];
 
+type Run = (tokens: string[], wasHeld: boolean) => void;
+
 interface Entry {
   token: string;
   moment: number;
@@ -14,11 +16,11 @@ interface Entry {
  * their moment has come and their values are there. One that waits holds back those after it.
  */
 export class Schedule {
-  readonly #run: (tokens: string[]) => void;
+  readonly #run: Run;
   readonly #waiting: Entry[] = [];
   #reached = -1;
 
-  constructor(run: (tokens: string[]) => void) {
+  constructor(run: Run) {
     this.#run = run;
     const onParsed = ({ isTrusted, type }: Event): void => {
       // A load that is stopped ends without DOMContentLoaded.
@@ -45,7 +47,7 @@ export class Schedule {
     if (!entry) return;
     entry.isReady = true;
     if (!canRun) this.#waiting.splice(this.#waiting.indexOf(entry), 1);
-    this.#advance();
+    this.#advance(true);
   }
 
   #watchForBody(): void {
@@ -61,8 +63,9 @@ export class Schedule {
     this.#advance();
   }
 
-  #advance(): void {
+  #advance(wasHeld = false): void {
     const held = this.#waiting.findIndex(({ isReady, moment }) => !isReady || moment > this.#reached);
-    this.#run(this.#waiting.splice(0, held < 0 ? this.#waiting.length : held).map(({ token }) => token));
+    const tokens = this.#waiting.splice(0, held < 0 ? this.#waiting.length : held).map(({ token }) => token);
+    this.#run(tokens, wasHeld);
   }
 }

@@ -17,7 +17,7 @@ const reportDelayMs = 50;
 /** The scripts of this document, whichever world they are in. */
 export class Scripts {
   readonly #byToken = new Map<string, Script>();
-  readonly #schedule = new Schedule((tokens) => this.#notify(tokens, { type: 'run' }));
+  readonly #schedule = new Schedule((tokens, wasHeld) => this.#notify(tokens, { type: 'run', wasHeld }));
   readonly #writer: string;
   readonly #report: (token: string) => void;
   #reportTimer: number | undefined;

@@ -2,11 +2,10 @@ import type { ScriptBody } from '../../core/userscript/launch.ts';
 import { createScope } from '../gm/scope.ts';
 import { createValueCache } from '../gm/value-cache.ts';
 import { createValues, type Values } from '../gm/values.ts';
+import { startLateOnRealWindow } from './missed-events.ts';
 import { apply, each, pageWindow, push } from './natives.ts';
 import { createPrivateWindow } from './private-window.ts';
 import type { Script } from './script.ts';
-
-const realWindow = { ownWindow: pageWindow, start: (run: () => void): void => run() };
 
 /** Asks for the values of a script that fits this page, and runs it now or when the relay says so. */
 export function launchScript(script: Script, body: ScriptBody): void {
@@ -18,18 +17,22 @@ export function launchScript(script: Script, body: ScriptBody): void {
     return values;
   };
 
-  let run = (): void => {
-    const { ownWindow, start: begin } = launch.window === 'real' ? realWindow : createPrivateWindow(script);
+  let run = (wasHeld?: boolean): void => {
+    const privateWindow = launch.window === 'real' ? undefined : createPrivateWindow(script);
+    const ownWindow = privateWindow?.ownWindow ?? pageWindow;
     const scope = createScope(script, getValues, ownWindow);
     const main = apply(body, ownWindow, [])(scope);
     const args: unknown[] = [];
     each(launch.redeclared, (name) => push(args, scope[name]));
     // A context-menu script runs again at each click, in the same scope.
     run = () => void apply(main, ownWindow, args);
-    begin(run);
+    if (privateWindow) privateWindow.start(run);
+    else if (wasHeld) startLateOnRealWindow(run, runAt !== 'document-idle');
+    else run();
   };
 
-  script.on(runAt === 'context-menu' ? 'context-menu' : 'run', () => run());
+  if (runAt === 'context-menu') script.on('context-menu', () => run());
+  else script.on('run', ({ wasHeld }) => run(wasHeld));
   if (launch.values) getValues().watch();
   if (runAt === 'document-start') run();
 }

@@ -1,4 +1,5 @@
 import { createElement } from './dom-natives.ts';
+import { createMissedEvents, type MissedEvents } from './missed-events.ts';
 import {
   addListener,
   apply,
@@ -6,12 +7,10 @@ import {
   defineProperty,
   deleteProperty,
   dispatch,
-  hasOwn,
   pageWindow,
   put,
   removeListener,
   SafeWeakMap,
-  startTimer,
   weakGet,
   weakSet,
 } from './natives.ts';
@@ -23,33 +22,18 @@ export interface WindowEvents {
   add: Listen;
   remove: Listen;
   hasUrlChange: boolean;
-  /** Runs the script's first steps, and then gives it the load events that it asked for too late. */
-  start(run: () => void): void;
+  start: MissedEvents['start'];
 }
 
-const passed = { DOMContentLoaded: false, load: false };
-addListener(pageWindow, 'DOMContentLoaded', ({ isTrusted }: Event) => {
-  passed.DOMContentLoaded ||= isTrusted;
-});
-addListener(pageWindow, 'load', ({ isTrusted }: Event) => {
-  passed.load ||= isTrusted;
-});
-
-/**
- * The listeners of a script's own `window`. It gets `urlchange` in private, and the load events that were
- * over before it could start, since a script that waited for its values has not chosen to be late.
- */
+/** The listeners of a script's own `window`. It gets `urlchange` in private, and the load events that it missed. */
 export function createWindowEvents(script: Script, ownWindow: object): WindowEvents {
-  const missed = { DOMContentLoaded: passed.DOMContentLoaded, load: passed.load };
+  const missed = createMissedEvents();
   const privateTarget = createElement('div');
   const wrappers = new SafeWeakMap();
   const hasUrlChange = script.launch.announcement.hearsUrlChanges;
-  let isStarting = true;
 
-  const isMissed = (type: string): boolean =>
-    isStarting && (type === 'load' || type === 'DOMContentLoaded') && missed[type];
   const targetOf = (type: string): object =>
-    (type === 'urlchange' && hasUrlChange) || isMissed(type) ? privateTarget : pageWindow;
+    type === 'urlchange' && hasUrlChange ? privateTarget : (missed.targetOf(type) ?? pageWindow);
 
   /** Lets `event.source === window` hold. The setImmediate of JSZip and others waits for ever otherwise. */
   function seeingOwnSource(type: string, listener: unknown): unknown {
@@ -71,27 +55,6 @@ export function createWindowEvents(script: Script, ownWindow: object): WindowEve
     return weakGet(wrappers, listener);
   }
 
-  function start(run: () => void): void {
-    if (!missed.DOMContentLoaded) {
-      run();
-      return;
-    }
-    const addToDocument: Listen = (type, listener, options) =>
-      addListener(type === 'DOMContentLoaded' ? privateTarget : document, type, listener, options);
-    // For these first steps only, and not over a page's own replacement.
-    const isFree = !hasOwn(document, 'addEventListener');
-    if (isFree) put(document, 'addEventListener', addToDocument);
-    run();
-    if (isFree && document.addEventListener === addToDocument) deleteProperty(document, 'addEventListener');
-
-    const replay = (): void => {
-      dispatch(privateTarget, new Event('DOMContentLoaded'));
-      isStarting = false;
-      dispatch(privateTarget, new Event('load'));
-    };
-    apply(startTimer, pageWindow, [replay]);
-  }
-
   script.on('url-change', ({ url }) => {
     if (!hasUrlChange) return;
     const event = new Event('urlchange');
@@ -101,7 +64,7 @@ export function createWindowEvents(script: Script, ownWindow: object): WindowEve
 
   return {
     hasUrlChange,
-    start,
+    start: missed.start,
     add: (type, listener, options) => addListener(targetOf(type), type, seeingOwnSource(type, listener), options),
     remove: (type, listener, options) => removeListener(targetOf(type), type, seeingOwnSource(type, listener), options),
   };
