@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { namedSource } from '../../../src/core/skill/source.ts';
 import { png, writeFolder } from '../../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../../fixtures/sources.ts';
 import { plainTool } from '../../fixtures/tools.ts';
 import { skillmonkey } from './cli.ts';
 import { grants, report } from './extension.ts';
-import { createKey } from './mcp.ts';
+import { allScopes, connectAgent, createKey } from './mcp.ts';
 import { oneScript } from './skills.ts';
 
 /** Puts something of every kind into every table, as a user would. Gives the key of an agent. */
@@ -17,7 +18,11 @@ export async function fillStore(extension) {
   await addSkills(extension, library);
 
   const site = writeFolder({});
-  await skillmonkey(['publish', writeFolder(oneScript('shared', 'return "ours"')), '--out', site]);
+  const shared = {
+    ...oneScript('shared', 'return "ours"'),
+    'SKILL.cat.md': skillMd('shared', 'config:', '  desk: { title: Desk }'),
+  };
+  await skillmonkey(['publish', writeFolder(shared), '--out', site]);
   const index = '/.well-known/agent-skills/index.json';
   const { skills } = JSON.parse(readFileSync(join(site, index), 'utf8'));
   for (const { pathname, href } of [index, ...skills.map(({ url }) => url)].map(
@@ -26,8 +31,37 @@ export async function fillStore(extension) {
     extension.server.serve(href, readFileSync(join(site, pathname)));
   await extension.api('spaces.subscribe', { name: 'team', url: 'http://team.test/', header: 'token' });
 
-  await expect.poll(async () => JSON.stringify(await extension.readTable('settings'))).toContain('"finished"');
-  return createKey(extension, 'Helper');
+  const key = await createKey(extension, 'Helper', allScopes, ['personal', 'team']);
+  await addConsent(extension, key);
+  await extension.api('opfs.write', { path: 'uploads/notes.txt', content: 'kept' });
+  const storedRuns = async () => (await extension.readTable('settings')).find(({ key }) => key === 'runLog')?.value;
+  await expect
+    .poll(storedRuns)
+    .toEqual(await extension.api('runs.list').then((runs) => runs.map((run) => expect.objectContaining(run))));
+  return key;
+}
+
+/** Each kind of approval, for each kind of caller, and what they leave behind. */
+async function addConsent(extension, key) {
+  const idOf = async (name) => (await extension.api('skills.list')).find((skill) => skill.name === name).id;
+  await extension.api('skills.setConfig', { id: await idOf('team/shared'), changes: { desk: '7' } });
+  await extension.installSkill(oneScript('shared', 'return "mine"'));
+  extension.server.serve('http://api.test/', 'answer');
+  await extension.installSkill(oneScript('reach', 'return (await fetch("http://api.test/")).text()'));
+
+  const client = await connectAgent(key);
+  await extension.approved(client.execute({ slug: 'weather', script_path: 'main' }));
+  await extension.approved(client.save({ name: 'notes', instructions: 'First.', publish: true }));
+  await client.save({ name: 'notes', instructions: 'Second.', publish: true });
+  await client.save({ slug: 'pictured', instructions: 'A draft of a client.' });
+  await client.close();
+
+  const site = await extension.open('http://site.test/');
+  await extension.approved(site.evaluate(() => CAT.agent.skills.call('weather', 'main')));
+  await extension.installProbe('caller', ...grants('GM.xmlHttpRequest', 'CAT.agent.skills'));
+  const { run } = await extension.openProbe('caller');
+  await extension.approved(run(() => GM.xmlHttpRequest({ url: 'http://api.test/' }).then(() => {})));
+  await extension.approved(run(() => CAT.agent.skills.call('reach', 'main')));
 }
 
 async function addUserscripts(extension, library) {
@@ -79,7 +113,19 @@ async function addSkills(extension, library) {
 
   await extension.installSkill({ 'SKILL.md': skillMd('pictured'), 'assets/dot.png': new Uint8Array(png) });
   await extension.installSkill(plainTool('tool', 'return { success: true, message: "done" };'));
-  await extension.api('skills.remove', { ids: [await extension.installSkill(oneScript('binned', 'return "back"'))] });
+  const binned = await extension.installSkill(oneScript('binned', 'return "back"'));
+  await extension.api('sites.offer', { ids: [binned], site: 'http://site.test' });
+  await extension.api('skills.remove', { ids: [binned] });
+
+  const url = extension.server.serve('http://skills.test/SKILL.cat.md', skillMd('followed', 'version: 2.0.0'));
+  const files = [{ path: 'SKILL.cat.md', content: skillMd('followed', 'version: 1.0.0') }];
+  const followed = await extension.api('skills.install', { files, source: namedSource('url', url) });
+  await extension.api('skills.checkUpdates', { ids: [followed.id] });
+  const renamed = [{ path: 'SKILL.cat.md', content: skillMd('renamed', 'version: 1.0.0') }];
+  await extension.api(
+    'revisions.publish',
+    await extension.api('skills.saveDraft', { id: followed.id, files: renamed }),
+  );
 }
 
 /** All that the options page can show. `backedUp` is what a backup holds, without the ids that an import makes anew. */
