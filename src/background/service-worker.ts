@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import { relayNotificationEvent } from './features/browser/notifications.ts';
 import { runFromContextMenu } from './features/documents/context-menu.ts';
-import { createAgentGate } from './host/agent-gate.ts';
+import { createClientGate } from './host/client-gate.ts';
 import { createPageDispatch } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
 import { createServices, type Services } from './host/services.ts';
@@ -13,11 +13,11 @@ import { serveUserscripts } from './routes/userscript-port.ts';
 
 const services: Services = createServices(
   (...call) => scriptGate(...call),
-  (agent) => agentGate(agent),
+  (...link) => clientGate(...link),
   listenToUserscripts,
 );
 const scriptGate = createScriptGate(services);
-const agentGate = createAgentGate(services);
+const clientGate = createClientGate(services);
 const pageGates = { user: createPageDispatch(services), site: createSiteGate(services) };
 const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);
 const journalDrained = drain();

@@ -63,7 +63,7 @@ export async function run(path: string, scriptName: string, options: RunOptions)
     for (const upload of uploads) await call('opfs.write', upload);
     const installed = await call('skills.install', { files, source: namedSource('file', basename(path)) });
     await call('skills.setConfig', { id: installed.id, changes });
-    const onProgress = (line: unknown): void => report((line as LogLine).text);
+    const onProgress = ({ text }: LogLine): void => report(text);
     const json = String(
       await call('runs.start', { ...installed, scriptName, params, asJsonText: true }, { onProgress }),
     );

@@ -53,7 +53,7 @@ async function forward(
     const prepared = name === 'requests.send' ? withBlobBody(input as RequestInput) : input;
     value = await host.call(name, prepared, {
       signal,
-      onProgress: (progress) => outcome()?.onProgress?.(progress),
+      onProgress: (progress) => outcome()?.onProgress?.(progress as never),
     });
     if (wantsBuffer(name, input)) value = await (value as Blob).arrayBuffer();
   } catch (error) {

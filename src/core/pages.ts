@@ -21,5 +21,5 @@ export type Topic =
   | 'values'
   | 'trash'
   | 'settings'
-  | 'agents'
+  | 'clients'
   | 'spaces';

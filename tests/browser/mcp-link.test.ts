@@ -3,10 +3,10 @@ import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { formatKey, parseKey } from '../../src/core/agent/key.ts';
+import { formatKey, parseKey } from '../../src/core/client/key.ts';
 import { writeFolder } from '../fixtures/folders.ts';
 import { Extension, useExtension } from './support/extension.ts';
-import { codeOf, connectAgent, createKey, envelopeOf, serverParams } from './support/mcp.ts';
+import { codeOf, connectClient, createKey, envelopeOf, serverParams } from './support/mcp.ts';
 import { button, oneScript } from './support/skills.ts';
 
 const extension = useExtension({ allowed: false });
@@ -14,7 +14,7 @@ const search = { query: 'test' };
 const alarms = () => extension.evaluate(async () => (await chrome.alarms.getAll()).map(({ name }) => name));
 
 async function connect(key) {
-  const agent = await connectAgent(key);
+  const agent = await connectClient(key);
   onTestFinished(agent.close);
   return agent;
 }

@@ -5,13 +5,13 @@ import { png } from '../fixtures/folders.ts';
 import { skillMd, skillScript } from '../fixtures/sources.ts';
 import { plainTool } from '../fixtures/tools.ts';
 import { useExtension } from './support/extension.ts';
-import { codeOf, connectAgent, createKey, envelopeOf } from './support/mcp.ts';
+import { codeOf, connectClient, createKey, envelopeOf } from './support/mcp.ts';
 import { oneScript } from './support/skills.ts';
 
 const extension = useExtension({ allowed: false });
 let agent;
 beforeAll(async () => {
-  agent = await connectAgent(await createKey(extension, 'Helper'));
+  agent = await connectClient(await createKey(extension, 'Helper'));
 });
 afterAll(() => agent.close());
 

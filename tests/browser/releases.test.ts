@@ -5,7 +5,7 @@ import { writeFolder } from '../fixtures/folders.ts';
 import { chooseBackup, confirmImport, exportBackup } from './support/backups.ts';
 import { openDriver } from './support/driver.ts';
 import { readReport, startExtension } from './support/extension.ts';
-import { connectAgent } from './support/mcp.ts';
+import { connectClient } from './support/mcp.ts';
 import { fillStore, readAll } from './support/sample-store.ts';
 import { dumpDatabase, expectSoundStore, replaceDatabase } from './support/store.ts';
 
@@ -29,7 +29,7 @@ async function expectDatabaseToOpen(folder) {
   const skills = await expectToWork(extension, (call) => call);
   expect(await skills.call('binned', 'main')).toBe('back');
   expect(await skills.call('team/shared', 'main')).toBe('ours');
-  const agent = await connectAgent(key);
+  const agent = await connectClient(key);
   onTestFinished(() => agent.close());
   expect((await agent.recall({ query: 'weather' })).skills).toMatchObject([{ slug: 'weather' }]);
 }

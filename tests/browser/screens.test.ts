@@ -7,7 +7,7 @@ import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
 import { toolFiles } from '../fixtures/tools.ts';
 import { Extension, useExtension } from './support/extension.ts';
-import { connectAgent, createKey } from './support/mcp.ts';
+import { connectClient, createKey } from './support/mcp.ts';
 import { button, link, oneScript } from './support/skills.ts';
 
 const extension = useExtension();
@@ -121,7 +121,7 @@ const screens = {
   popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
   prompt: at(promptOf('asks', 'main'), '.primary:enabled'),
   'publish prompt': at(async () => {
-    const agent = await connectAgent(ids.key);
+    const agent = await connectClient(ids.key);
     onTestFinished(agent.close);
     agent.save({ slug: 'asks', instructions: 'Other steps.', publish: true }).catch(() => {});
     return extension.prompt();

@@ -8,7 +8,7 @@ import { bin, dependencies, version } from '../../package.json';
 import { writeFolder } from '../fixtures/folders.ts';
 import { skillmonkey } from './support/cli.ts';
 import { startExtension } from './support/extension.ts';
-import { connectAgent, createKey } from './support/mcp.ts';
+import { connectClient, createKey } from './support/mcp.ts';
 import { oneScript } from './support/skills.ts';
 
 const textOfFiles = (folder) =>
@@ -66,7 +66,7 @@ test('from the files of its npm package, the command does start, run and mcp', {
   expect((await skillmonkey(['run', writeFolder(skill), 'main'], undefined, program)).stdout).toBe('42\n');
   const extension = await startExtension({ extensionDir: join(folder, 'dist/extension') });
   await extension.installSkill(skill);
-  const agent = await connectAgent(await createKey(extension, 'Helper'), program);
+  const agent = await connectClient(await createKey(extension, 'Helper'), program);
   onTestFinished(() => agent.close());
   expect((await agent.recall({ query: 'answer' })).skills).toMatchObject([{ slug: 'answer' }]);
 });

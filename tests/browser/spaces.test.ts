@@ -9,7 +9,7 @@ import { under, writeFolder } from '../fixtures/folders.ts';
 import { skillMd } from '../fixtures/sources.ts';
 import { skillmonkey } from './support/cli.ts';
 import { useExtension } from './support/extension.ts';
-import { allScopes, codeOf, connectAgent, createKey } from './support/mcp.ts';
+import { allScopes, codeOf, connectClient, createKey } from './support/mcp.ts';
 import { button, oneScript } from './support/skills.ts';
 
 const extension = useExtension();
@@ -73,7 +73,7 @@ test('what publish writes is subscribed to, and its history works offline for th
     await createKey(extension, 'Member', allScopes, ['acme', 'personal']),
     await createKey(extension, 'Outsider'),
   ];
-  const [member, outsider] = await Promise.all(keys.map((key) => connectAgent(key)));
+  const [member, outsider] = await Promise.all(keys.map((key) => connectClient(key)));
   onTestFinished(() => Promise.all([member.close(), outsider.close()]));
   const [hit] = (await member.recall({ query: 'team tool' })).skills;
   expect(hit).toMatchObject({ slug: 'team-tool', name: 'Team Tool', space: 'acme' });

@@ -1,52 +1,131 @@
+import type { Reporting } from '../../core/api/contract.ts';
+import type { McpClient } from '../../core/client/model.ts';
+import { coversHost } from '../../core/connect.ts';
+import { HostError } from '../../core/errors.ts';
 import type { LogLine } from '../../core/log.ts';
 import type { Source } from '../../core/skill/model.ts';
-import type { LoadedSkill } from './skills/catalogue.ts';
+import type { UserscriptRow } from '../store/database.ts';
+import type { Runnable } from './runs/runnable.ts';
 import type { ToolRun } from './tools/tool-run.ts';
 
-/** One script in one document, or one run: where its events go. */
-export interface Address {
+/** A document in a tab. */
+export interface Page {
   tabId: number;
+  documentId: string;
+  url: string;
+  isPrivate: boolean;
+}
+
+/** Where the events of one script in one document, or of one run, go. */
+export interface Address {
+  /** Missing where it has no page. */
+  tabId?: number;
   documentId: string;
   token: string;
 }
 
-/** Who is calling. Worked out from the connection and the store, never from a message. */
-export interface Caller {
-  /** For a run, the root caller that started it, for whom its approvals are kept. */
+interface Common {
+  /** Whom approvals are kept for. A run has that of whoever started it. */
   source: Source;
-  /** Set where the calls come from a run. */
-  run?: RunOrigin;
-  /** Whether it may send a request to this host without approval. */
-  mayConnect(hostname: string): boolean;
-  /** Set where only some skills exist for it. */
-  maySee?(skillId: string): Promise<boolean>;
-  /** Aborts when the call is cancelled or the caller is gone, which ends its prompts, downloads and runs. */
-  signal: AbortSignal;
-  log(line: LogLine): void;
-  /** Tells of this call while it is open. */
-  progress(update: unknown): void;
-}
-
-export interface ScriptCaller extends Caller {
-  grants: ReadonlySet<string>;
-  address: Address;
-  /** Aborts when the caller is gone, which ends what outlasts a call. */
+  /** Aborts when the caller is gone, removed or switched off, which ends all that it began. */
   lifetime: AbortSignal;
-  pageUrl: string;
 }
 
-/** What is the same in all of its calls. */
-export type StandingCaller = Omit<ScriptCaller, 'signal' | 'progress'>;
+/** Code with grants. */
+interface Script extends Common {
+  grants: ReadonlySet<string>;
+  /** The `@connect` entries that it may reach unasked. */
+  connects: readonly string[];
+  address: Address;
+  log(line: LogLine): void;
+}
 
-export interface RunOrigin {
-  loaded: LoadedSkill;
-  /** Its requests can carry the user's cookies. */
-  hasCookies: boolean;
-  tool?: ToolRun;
+export interface UserscriptIdentity extends Script {
+  kind: 'userscript';
+  script: UserscriptRow;
+  /** Missing where it runs outside a page. */
+  page?: Page;
+}
+
+export interface RunIdentity extends Script {
+  kind: 'run';
+  code: Runnable;
+  /** Whoever started the topmost run. */
+  root: RootIdentity;
   /** How many runs are above it. */
   depth: number;
+  tool?: ToolRun;
   /** What the user has said to this run and to those above and below it. */
   answers: { allowed: Set<string>; refusal: AbortController };
   /** Stops its clock, and those of the runs above it, until the answer has come. */
   whileAsking<T>(answer: Promise<T>): Promise<T>;
+}
+
+type RootIdentity =
+  | UserscriptIdentity
+  | (Common & { kind: 'site'; origin: string; page: Page })
+  | (Common & { kind: 'client'; client: McpClient })
+  /** A team space, while it fetches its skills from `host`. */
+  | (Common & { kind: 'space'; host: string })
+  /** One of our own pages. */
+  | (Common & { kind: 'user' });
+
+/** Who is calling. Worked out from the connection and the store, never from a message. */
+export type Identity = RootIdentity | RunIdentity;
+
+/** A caller during one call, whose `signal` aborts when that is cancelled or the caller's lifetime ends. */
+export type Caller<Who extends Identity = Identity> = Who & { signal: AbortSignal };
+
+export type ScriptCaller = Caller<UserscriptIdentity | RunIdentity>;
+
+/** What a gate is given beside a call's name and input. */
+export interface Call<Who extends Caller = Caller> {
+  caller: Who;
+}
+
+export type Gate<Who extends Caller = Caller> = (
+  name: string,
+  input: unknown,
+  call: Call<Who> & Partial<Reporting>,
+) => Promise<unknown>;
+
+export const rootOf = (caller: Identity): RootIdentity => (caller.kind === 'run' ? caller.root : caller);
+
+/** The page that a call comes from, directly or through runs. */
+export function findPage(caller: Identity): Page | undefined {
+  const root = rootOf(caller);
+  return 'page' in root ? root.page : undefined;
+}
+
+/** For the APIs that are about a userscript's own page. */
+export function ownPage(caller: Identity): Page {
+  if (caller.kind === 'userscript' && caller.page) return caller.page;
+  throw new HostError('unsupported', 'This API is for userscripts that run in a page.');
+}
+
+/** The name of the code that makes a call, as opposed to whom it acts for. */
+export const nameOfCode = (caller: Identity): string =>
+  caller.kind === 'run' ? caller.code.owner.name : caller.source.name;
+
+/** Only scripts have a console. */
+export function logTo(caller: Identity, line: LogLine): void {
+  if ('log' in caller) caller.log(line);
+}
+
+/** Whether it may send a request to a host without approval. */
+export function mayConnect(caller: Identity, hostname: string): boolean {
+  switch (caller.kind) {
+    case 'userscript':
+      return hostname === URL.parse(caller.page?.url ?? '')?.hostname || coversHost(caller.connects, hostname);
+    case 'run':
+      return coversHost(caller.connects, hostname);
+    case 'space':
+      return hostname === caller.host;
+    // The install page has named the hosts of a skill's libraries.
+    case 'user':
+      return true;
+    case 'site':
+    case 'client':
+      return false;
+  }
 }

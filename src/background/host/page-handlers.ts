@@ -3,25 +3,26 @@ import { type PageApis, pageApis } from '../../core/api/page-apis.ts';
 import { exportAll } from '../features/backup/export.ts';
 import { importSkill } from '../features/backup/import-skill.ts';
 import { importUserscript } from '../features/backup/import-userscript.ts';
-import type { Caller } from '../features/caller.ts';
+import type { Call } from '../features/caller.ts';
 import { scheduleUpdates } from '../features/userscripts/updates.ts';
 import { announce } from '../platform/announce.ts';
 import { letThroughIfPage } from '../platform/install-links.ts';
-import { agentPageHandlers } from './agent-page-handlers.ts';
+import { clientPageHandlers } from './client-page-handlers.ts';
 import type { Services } from './services.ts';
 import { skillPageHandlers } from './skill-page-handlers.ts';
 import { userscriptPageHandlers } from './userscript-page-handlers.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
 
-export function createPageDispatch(services: Services): Dispatch<Caller> {
+export function createPageDispatch(services: Services): Dispatch<Call> {
   const { skills, userscripts, prompts, trash, backups } = services;
-  return createDispatch<PageApis, Caller>(pageApis, {
+  return createDispatch<PageApis, Call>(pageApis, {
     ...userscriptPageHandlers(services),
     ...skillPageHandlers(services),
     ...workspaceHandlers(services),
-    ...agentPageHandlers(services),
+    ...clientPageHandlers(services),
 
-    'installLinks.letThroughIfPage': letThroughIfPage,
+    'installLinks.letThroughIfPage': (link, { caller, progress }) =>
+      letThroughIfPage(link, caller.signal, () => progress('may go')),
 
     'trash.list': async () =>
       (await trash.list()).map(({ id, kind, row, removedAt }) => ({

@@ -17,16 +17,16 @@ export const requestHandlers = ({
   'fetch.read': ({ handle }, { caller }) => fetches.read(caller, handle),
   'fetch.close': ({ handle }, { caller }) => fetches.close(caller, handle),
 
-  'requests.send': async ({ bodyAs, ...input }, { caller }) => {
-    if (caller.run) onlyWeb(input);
+  'requests.send': async ({ bodyAs, ...input }, { caller, progress }) => {
+    if (caller.kind === 'run') onlyWeb(input);
     // The relay turns a Blob into a buffer, as a message cannot hold a large one.
-    const { blob } = await sendRequest(approvals, caller, input, bodyAs === 'arraybuffer' ? 'blob' : bodyAs);
+    const { blob } = await sendRequest(approvals, caller, input, bodyAs === 'arraybuffer' ? 'blob' : bodyAs, progress);
     return bodyAs === 'text' || bodyAs === 'stream' ? null : blob;
   },
 
-  'requests.download': async ({ source, ...options }, { caller }) => {
+  'requests.download': async ({ source, ...options }, { caller, progress }) => {
     if (source instanceof Blob) return saveDownload(offscreen, documentTools, source, options, caller.signal);
-    const { response, blob } = await sendRequest(approvals, caller, source, 'blob');
+    const { response, blob } = await sendRequest(approvals, caller, source, 'blob', progress);
     if (response.status >= 300)
       throw new HostError('download_failed', `The server answered ${response.status} ${response.statusText}.`);
     const offered = /filename="?([^";]+)/.exec(headerOf(response, 'content-disposition') ?? '')?.[1];

@@ -1,9 +1,4 @@
-import type { ScriptCaller } from '../features/caller.ts';
-import type { UserscriptRow } from '../store/database.ts';
+import type { Call, ScriptCaller } from '../features/caller.ts';
 
 /** What a handler knows of a script's call beside its input. */
-export interface ScriptCall {
-  caller: ScriptCaller;
-  /** Missing for a run. */
-  userscript?: UserscriptRow;
-}
+export type ScriptCall = Call<ScriptCaller>;

@@ -1,6 +1,7 @@
-import { createDispatch, type Dispatch } from '../../core/api/contract.ts';
+import { createDispatch } from '../../core/api/contract.ts';
 import { type ScriptApis, scriptApis } from '../../core/api/script-apis.ts';
 import { HostError } from '../../core/errors.ts';
+import { type Gate, nameOfCode, ownPage, type ScriptCaller } from '../features/caller.ts';
 import { browserHandlers } from './browser-handlers.ts';
 import { domHandlers } from './dom-handlers.ts';
 import { requestHandlers } from './request-handlers.ts';
@@ -12,7 +13,7 @@ import { valueHandlers } from './value-handlers.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
 
 /** The one gate that every call of a userscript or a run passes: the grant, then the schema, then the handler. */
-export function createScriptGate(services: Services): Dispatch<ScriptCall> {
+export function createScriptGate(services: Services): Gate<ScriptCaller> {
   const { documents, recountBadge } = services;
   return createDispatch<ScriptApis, ScriptCall>(
     scriptApis,
@@ -26,18 +27,17 @@ export function createScriptGate(services: Services): Dispatch<ScriptCall> {
       ...toolHandlers(services),
       'document.report': async (_, { caller }) => {
         await documents.remember(caller.address, false);
-        recountBadge(caller.address.tabId);
+        recountBadge(ownPage(caller).tabId);
       },
     },
     ({ grants }, { caller }, api) => {
-      caller.run?.tool?.admit(api);
+      if (caller.kind === 'run') caller.tool?.admit(api);
       if (typeof grants === 'string') {
-        if (grants === (caller.run ? 'any run' : 'any userscript')) return;
+        if (grants === `any ${caller.kind}`) return;
         throw new HostError('not_granted', `This API is for ${grants}, and no other caller.`);
       }
       if (grants.some((grant) => caller.grants.has(grant))) return;
-      const name = caller.run?.loaded.skill.name ?? caller.source.name;
-      throw new HostError('not_granted', `Add "// @grant ${grants[0]}" to the header of "${name}".`);
+      throw new HostError('not_granted', `Add "// @grant ${grants[0]}" to the header of "${nameOfCode(caller)}".`);
     },
   );
 }

@@ -1,12 +1,12 @@
-import type { Agent } from '../../core/agent/model.ts';
 import type { DocumentApis, ToolboxApis } from '../../core/api/toolbox-apis.ts';
-import type { Handle } from '../../core/rpc/session.ts';
-import { Directory } from '../features/agents/directory.ts';
-import { Links } from '../features/agents/links.ts';
+import type { McpClient } from '../../core/client/model.ts';
+import type { Connection, Handle } from '../../core/rpc/session.ts';
 import { Approvals } from '../features/approvals/approvals.ts';
 import { Prompts } from '../features/approvals/prompts.ts';
 import { OpenedTabs } from '../features/browser/opened-tabs.ts';
 import { TabData } from '../features/browser/tab-data.ts';
+import { Directory } from '../features/clients/directory.ts';
+import { Links } from '../features/clients/links.ts';
 import { createBadge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
 import { Registry } from '../features/registry/registry.ts';
@@ -20,15 +20,15 @@ import { Spaces } from '../features/spaces/spaces.ts';
 import { Debugger } from '../features/tabs/debugger.ts';
 import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
-import { Values } from '../features/userscripts/values.ts';
+import { Values } from '../features/values/values.ts';
 import { Workspace } from '../features/workspace/workspace.ts';
 import { announce } from '../platform/announce.ts';
 import { LookupCache } from '../platform/lookup-cache.ts';
 import { connectOffscreen, type DocumentTools } from '../platform/offscreen-clients.ts';
 import { OffscreenDocument } from '../platform/offscreen-document.ts';
-import { type AgentStore, openAgentStore } from '../store/agent-store.ts';
 import { ApprovalStore } from '../store/approval-store.ts';
 import { BackupStore } from '../store/backup-store.ts';
+import { type ClientStore, openClientStore } from '../store/client-store.ts';
 import { openDatabase, type UserscriptRow } from '../store/database.ts';
 import { fileReader } from '../store/rows.ts';
 import { openRunStore } from '../store/run-store.ts';
@@ -50,7 +50,7 @@ export interface Services {
   approvals: Approvals;
   approvalStore: ApprovalStore;
   offers: Offers;
-  agentStore: AgentStore;
+  clientStore: ClientStore;
   links: Links;
   directory: Directory;
   spaces: Spaces;
@@ -70,7 +70,7 @@ export interface Services {
 /** Makes each feature once and hands it what it needs. Nothing here waits, as listeners must be added at once. */
 export function createServices(
   gate: SkillDeps['gate'],
-  agentGate: (agent: Agent) => Handle,
+  clientGate: (client: McpClient, connection: Connection) => Handle,
   onUserScriptsAllowed: () => void,
 ): Services {
   const db = openDatabase();
@@ -79,7 +79,7 @@ export function createServices(
   const userscriptStore = new UserscriptStore(db);
   const valueStore = new ValueStore(db);
   const approvalStore = new ApprovalStore(db);
-  const agentStore = openAgentStore(db);
+  const clientStore = openClientStore(db);
   const settings = new SettingStore(db);
 
   const offscreen = new OffscreenDocument();
@@ -111,6 +111,7 @@ export function createServices(
     runLog: new RunLog(openRunStore(db)),
     toolbox,
     documents,
+    offers,
     gate,
     changed(): void {
       catalogue.forgetCache();
@@ -142,8 +143,8 @@ export function createServices(
     approvals,
     approvalStore,
     offers,
-    agentStore,
-    links: new Links(agentStore, agentGate),
+    clientStore,
+    links: new Links(clientStore, clientGate),
     directory,
     spaces: new Spaces(openSpaceStore(db), skills),
     prompts,

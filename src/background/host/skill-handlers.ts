@@ -1,6 +1,6 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { skillApis } from '../../core/api/skill-apis.ts';
-import type { Caller } from '../features/caller.ts';
+import type { Call } from '../features/caller.ts';
 import { callSkill } from '../features/skills/call.ts';
 import { toRecord } from '../features/skills/catalogue.ts';
 import { installAsCaller } from '../features/skills/install.ts';
@@ -8,7 +8,7 @@ import { removeAsCaller } from '../features/skills/manage.ts';
 import { listVisible, loadVisible } from '../features/skills/visible.ts';
 import type { Services } from './services.ts';
 
-export const skillHandlers = ({ skills }: Services): Handlers<typeof skillApis, { caller: Caller }> => ({
+export const skillHandlers = ({ skills }: Services): Handlers<typeof skillApis, Call> => ({
   'skills.list': (_, { caller }) => listVisible(skills, caller),
   'skills.get': async ({ name }, { caller }) => {
     const loaded = await loadVisible(skills, caller, name);
@@ -16,5 +16,5 @@ export const skillHandlers = ({ skills }: Services): Handlers<typeof skillApis, 
   },
   'skills.install': (parts, { caller }) => installAsCaller(skills, caller, parts),
   'skills.remove': ({ name }, { caller }) => removeAsCaller(skills, caller, name),
-  'skills.call': (request, { caller }) => callSkill(skills, caller, request),
+  'skills.call': (request, { caller, progress }) => callSkill(skills, caller, request, progress),
 });

@@ -14,7 +14,7 @@ export const toolHandlers = ({
     const { approvesTools } = await userscripts.settings.getPreferences();
     return runOf(call).ask(approvals, call.caller, prompt, {
       mayAutoApprove: approvesTools,
-      onPreview: () => call.caller.progress(null),
+      onPreview: () => call.progress('preview'),
     });
   },
   'tool.begin': ({ isAsking }, call) =>
@@ -24,6 +24,6 @@ export const toolHandlers = ({
 });
 
 function runOf({ caller }: ScriptCall): ToolRun {
-  if (!caller.run?.tool) throw new HostError('not_granted', 'This API is for Assistant Tools.');
-  return caller.run.tool;
+  if (caller.kind !== 'run' || !caller.tool) throw new HostError('not_granted', 'This API is for Assistant Tools.');
+  return caller.tool;
 }

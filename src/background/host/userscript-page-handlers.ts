@@ -43,7 +43,7 @@ export function userscriptPageHandlers({
     'history.restore': ({ id }) => restoreVersion(deps, id),
 
     'values.list': ({ id }) => values.list(id),
-    'values.write': async ({ id, changes }) => values.write({ script: await store.get(id), changes }, true),
+    'values.write': async ({ id, changes }) => values.edit(id, await store.get(id), changes),
 
     'tab.describe': async ({ tabId }) => describeTab(documents, await store.list(), tabId),
     'tab.runCommand': async ({ id, tabId, documentId, key }) =>

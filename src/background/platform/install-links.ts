@@ -1,6 +1,5 @@
 import browser from 'webextension-polyfill';
 import { pages } from '../../core/pages.ts';
-import type { Exchange } from '../../core/rpc/session.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
 import { listen, withScope } from './abortable.ts';
@@ -43,7 +42,8 @@ export async function redirectInstallLinks(): Promise<void> {
  */
 export async function letThroughIfPage(
   { url, tabId }: { url: string; tabId: number },
-  { signal: outer, progress }: Exchange,
+  outer: AbortSignal,
+  onLetThrough: () => void,
 ): Promise<void> {
   if (!installAddress.test(url) || !(await isPage(url, outer))) return;
   const allow: Rule = { condition: { tabIds: [tabId], resourceTypes: ['main_frame'] }, action: { type: 'allow' } };
@@ -51,7 +51,7 @@ export async function letThroughIfPage(
     new Promise((resolve) => {
       const onError = (failed: { tabId: number }): void => void (failed.tabId === tabId && resolve());
       listen(browser.webNavigation.onErrorOccurred, onError, signal);
-      progress(null);
+      onLetThrough();
     });
   await withSessionRule(allow, () => withScope(outer, untilFailed));
 }

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import type { SessionOwner } from './shared-state.ts';
 
 /** A map that outlives the service worker, but not the browser. */
 export class SessionMap<Value> {
@@ -7,7 +8,7 @@ export class SessionMap<Value> {
   #writing: Promise<void> | undefined;
   #entries: Promise<Map<string, Value>> | undefined;
 
-  constructor(name: string) {
+  constructor(name: SessionOwner) {
     this.#prefix = `${name} `;
   }
 

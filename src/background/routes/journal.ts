@@ -1,14 +1,13 @@
 import browser from 'webextension-polyfill';
-import type { Dispatch } from '../../core/api/contract.ts';
 import * as z from '../../core/zod.ts';
-import type { ScriptCall } from '../host/script-call.ts';
+import type { Gate, ScriptCaller } from '../features/caller.ts';
 import type { Services } from '../host/services.ts';
-import { toCaller } from './to-caller.ts';
+import { toCaller, toPage } from './to-caller.ts';
 
 const entrySchema = z.object({ url: z.string(), writes: z.array(z.object({ token: z.string(), input: z.unknown() })) });
 
 /** Takes the writes that pages left in the journal through the gate, as if they had come by port. */
-export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<ScriptCall>): Promise<void> {
+export async function drainJournal({ scriptsByToken }: Services, gate: Gate<ScriptCaller>): Promise<void> {
   const entries = await browser.storage.local.get(null);
   const keys = Object.keys(entries).sort();
   const { signal } = new AbortController();
@@ -20,9 +19,7 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Dispatch<
       const write = async (): Promise<unknown> =>
         script &&
         gate('values.write', input, {
-          userscript: script,
-
-          caller: { ...toCaller(script, { url }, { signal, send() {} }), signal, progress() {} },
+          caller: { ...toCaller(script, toPage({ url }), { signal, send() {} }), signal },
         });
       outcomes.push(write().catch(console.error));
     }

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { dialAlarm } from '../features/agents/links.ts';
+import { dialAlarm } from '../features/clients/links.ts';
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
 import { probeAlarm } from '../features/registry/registry.ts';
 import { checkSkillUpdates } from '../features/skills/updates.ts';

@@ -1,30 +1,32 @@
 import { HostError } from '../../core/errors.ts';
 import type { Connection } from '../../core/rpc/session.ts';
-import { mayConnect } from '../../core/userscript/connect.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
-import type { StandingCaller } from '../features/caller.ts';
+import type { Page, UserscriptIdentity } from '../features/caller.ts';
 import type { UserscriptRow } from '../store/database.ts';
+
+export function toPage({ url = '', tab, documentId = '' }: chrome.runtime.MessageSender): Page {
+  return { tabId: tab?.id ?? -1, documentId, url, isPrivate: tab?.incognito === true };
+}
 
 /** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
 export function toCaller(
   script: UserscriptRow,
-  { url: pageUrl = '', tab, documentId = '' }: chrome.runtime.MessageSender,
+  page: Page,
   { signal: lifetime, send }: Connection,
-): StandingCaller {
+): UserscriptIdentity {
   const { id, token, enabled, metadata } = script;
   const { rules, connects } = effective(script);
   if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
-  if (!URL.canParse(pageUrl) || !fitsRules(rules, pageUrl)) {
+  if (!URL.canParse(page.url) || !fitsRules(rules, page.url)) {
     throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
   }
   return {
+    kind: 'userscript',
     source: { kind: 'userscript', id, name: metadata.name },
     grants: new Set(metadata.grants),
-    address: { tabId: tab?.id ?? -1, documentId, token },
-    pageUrl,
-    mayConnect: (hostname) => mayConnect(connects, pageUrl, hostname),
-    lifetime,
+    address: { tabId: page.tabId, documentId: page.documentId, token },
     log: (line) => send({ type: 'log', line }),
+    ...{ script, page, connects, lifetime },
   };
 }

@@ -1,7 +1,7 @@
 import type { BrowserContext } from 'playwright-core';
 import type { Call } from '../../core/api/contract.ts';
 import type { PageApis } from '../../core/api/page-apis.ts';
-import { type CallOptions, createClient } from '../../core/rpc/client.ts';
+import { createClient } from '../../core/rpc/client.ts';
 import type { Reply } from '../../core/rpc/server.ts';
 
 interface PageGlobals {
@@ -19,7 +19,7 @@ interface PageGlobals {
 }
 
 export interface Client {
-  call: Call<PageApis, CallOptions>;
+  call: Call<PageApis>;
   origin: string;
   close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { AgentOutput } from '../../core/api/agent-apis.ts';
+import type { ClientOutput } from '../../core/api/client-apis.ts';
 import { type ErrorCode, errorCodes, HostError, toWire } from '../../core/errors.ts';
 import { exceedsBytes, formatBytes, limits } from '../../core/limits.ts';
 import * as z from '../../core/zod.ts';
@@ -43,7 +43,7 @@ export const envelopeSchema = z.looseObject({
 
 type Envelope = z.infer<typeof envelopeSchema>;
 
-export function toReply(output: AgentOutput<ToolName>): CallToolResult {
+export function toReply(output: ClientOutput<ToolName>): CallToolResult {
   if (output.kind !== 'execution') return wrap({ status: 'ok', ...output });
   const { images, failure, ...fields } = output;
   const outcome = failure === undefined ? { status: 'ok' as const } : failed(new HostError('script_error', failure));

@@ -1,13 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import type { WebSocket, WebSocketServer } from 'ws';
-import { parseKey } from '../../core/agent/key.ts';
-import { linkPortCount, revokedCode, toSigningKey } from '../../core/agent/link.ts';
-import type { AgentApis } from '../../core/api/agent-apis.ts';
+import type { ClientApis } from '../../core/api/client-apis.ts';
+import { parseKey } from '../../core/client/key.ts';
+import { linkPortCount, revokedCode, toSigningKey } from '../../core/client/link.ts';
 import { HostError } from '../../core/errors.ts';
 import { type Client, createClient } from '../../core/rpc/client.ts';
 import { listen } from './listener.ts';
 
-export type CallExtension = Client<AgentApis>['call'];
+export type CallExtension = Client<ClientApis>['call'];
 
 export interface ExtensionLink {
   call: CallExtension;
@@ -23,7 +23,7 @@ const remedy = "Create a key under Agents in Skillmonkey's options, and put it i
 /** Never fails by itself: what is wrong with the key or the browser is the error of each call. */
 export function openLink(typedKey: string): ExtensionLink {
   const changes = new EventEmitter().setMaxListeners(0);
-  const clients = new Set<Client<AgentApis>>();
+  const clients = new Set<Client<ClientApis>>();
   let isRefused = false;
   const parsedKey = parseKey(typedKey);
   let listening: Promise<WebSocketServer | undefined> = start();
@@ -43,7 +43,7 @@ export function openLink(typedKey: string): ExtensionLink {
   }
 
   function onLinked(socket: WebSocket): void {
-    const client = createClient<AgentApis>((receive) => {
+    const client = createClient<ClientApis>((receive) => {
       socket.on('message', (data) => receive(JSON.parse(String(data))));
       return { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
     });
@@ -57,7 +57,7 @@ export function openLink(typedKey: string): ExtensionLink {
     changes.emit('change');
   }
 
-  async function reach(): Promise<Client<AgentApis>> {
+  async function reach(): Promise<Client<ClientApis>> {
     if (!(await listening)) {
       if (!(await parsedKey)) {
         const cause = typedKey.trim()

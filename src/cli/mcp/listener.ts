@@ -9,7 +9,7 @@ import {
   portsFrom,
   prove,
   type SigningKey,
-} from '../../core/agent/link.ts';
+} from '../../core/client/link.ts';
 
 export interface Visitors {
   /** The extension has proved that it holds the key. */

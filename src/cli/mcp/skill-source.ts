@@ -1,6 +1,6 @@
 import type { Resource } from '@modelcontextprotocol/server';
 import { SKILL_LIMITS, type Skill, type SkillSource, skillEntry } from '@modelcontextprotocol/server/ext/skills';
-import type { SkillCard, SkillResource, SkillRoot } from '../../core/api/agent-apis.ts';
+import type { SkillCard, SkillResource, SkillRoot } from '../../core/api/client-apis.ts';
 import { totalSize } from '../../core/archive.ts';
 import { HostError } from '../../core/errors.ts';
 import { portableSkillMd } from '../portable-skill-md.ts';

@@ -1,5 +1,5 @@
 import type { McpServer, ServerContext, StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
-import { agentApis } from '../../core/api/agent-apis.ts';
+import { clientApis } from '../../core/api/client-apis.ts';
 import { asMeant } from './as-meant.ts';
 import { envelopeSchema, type ToolName, toFailure, toReply, withinLimit } from './envelope.ts';
 import type { CallExtension } from './extension-link.ts';
@@ -15,7 +15,7 @@ const heartbeatMs = 15_000;
 
 export function registerTools(server: McpServer, call: CallExtension): void {
   for (const name of Object.keys(annotations) as ToolName[]) {
-    const { summary: description, input } = agentApis[name];
+    const { summary: description, input } = clientApis[name];
     const config = {
       description,
       inputSchema: unchecked(input),
@@ -39,12 +39,12 @@ function unchecked(schema: StandardSchemaWithJSON): StandardSchemaWithJSON<objec
   return { '~standard': { version, vendor, jsonSchema, validate: (value) => ({ value: Object(value) }) } };
 }
 
-function reporterFor({ mcpReq }: ServerContext): (text?: unknown) => void {
+function reporterFor({ mcpReq }: ServerContext): (text?: string) => void {
   const progressToken = mcpReq._meta?.progressToken;
   let progress = 0;
   return (text) => {
     if (progressToken === undefined) return;
-    const params = { progressToken, progress: ++progress, message: text === undefined ? undefined : String(text) };
+    const params = { progressToken, progress: ++progress, message: text };
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
 }

@@ -1,4 +1,3 @@
-import type { RequestProgress } from '../../core/api/request-apis.ts';
 import { invoke, isA, ownCopy, toText } from '../runtime/natives.ts';
 import type { Resolve } from '../runtime/promise.ts';
 import type { Script } from '../runtime/script.ts';
@@ -29,8 +28,7 @@ export function downloadFacade({ call }: Script): Facade {
         conflictAction: conflictAction === 'overwrite' || conflictAction === 'prompt' ? conflictAction : 'uniquify',
       },
       {
-        onProgress(raw): void {
-          const progress = raw as RequestProgress;
+        onProgress(progress): void {
           if (progress.type === 'head') total = progress.total;
           else {
             loaded = progress.loaded;

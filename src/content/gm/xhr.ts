@@ -122,7 +122,7 @@ function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, 
     {
       onProgress(progress): void {
         if (state.readyState === 1 && bodyAs !== 'stream') emit('loadstart');
-        if (!isOver) onProgress(progress as RequestProgress);
+        if (!isOver) onProgress(progress);
       },
       onValue(body): void {
         if (bodyAs !== 'stream')

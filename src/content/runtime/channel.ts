@@ -1,3 +1,4 @@
+import type { ProgressOf } from '../../core/api/contract.ts';
 import type { ScriptApis } from '../../core/api/script-apis.ts';
 import type * as z from '../../core/zod.ts';
 import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
@@ -10,7 +11,7 @@ export type Input<Name extends keyof ScriptApis> = z.input<ScriptApis[Name]['inp
 export interface Outcome<Name extends keyof ScriptApis> {
   onValue(value: z.output<ScriptApis[Name]['output']>): void;
   onError(error: ScriptError): void;
-  onProgress?(progress: unknown): void;
+  onProgress?(progress: ProgressOf<ScriptApis[Name]>): void;
 }
 
 /** Afterwards nothing more is heard of the call, unless its answer is awaited. */
@@ -41,7 +42,7 @@ export function openChannel(
     }
     const outcome = pending[message.id];
     if (message.type === 'progress') {
-      outcome?.onProgress?.(message.progress);
+      outcome?.onProgress?.(message.progress as never);
       return;
     }
     delete pending[message.id];

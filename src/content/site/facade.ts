@@ -1,6 +1,7 @@
+import type { CallOptions } from '../../core/api/contract.ts';
 import type { SiteApis } from '../../core/api/skill-apis.ts';
 import { type FromSite, siteEvents, type ToSite } from '../../core/protocol/site.ts';
-import { type CallOptions, createClient } from '../../core/rpc/client.ts';
+import { createClient } from '../../core/rpc/client.ts';
 import { assertSendable } from '../../core/sendable.ts';
 
 /** `CAT.agent.skills` for the pages of a site that is offered skills. */

@@ -6,6 +6,20 @@ export interface Contract {
   summary: string;
   input: z.ZodType;
   output: z.ZodType;
+  /** What it reports while the call is open. */
+  progress?: z.ZodType;
+}
+
+export type ProgressOf<Api> = Api extends { progress: infer Schema extends z.ZodType } ? z.output<Schema> : never;
+
+export interface Reporting<Update = unknown> {
+  progress(update: Update): void;
+}
+
+export interface CallOptions<Update = unknown> {
+  token?: string;
+  signal?: AbortSignal;
+  onProgress?(update: Update): void;
 }
 
 export type Contracts = Record<string, Contract>;
@@ -13,14 +27,14 @@ export type Contracts = Record<string, Contract>;
 export type Handlers<Apis extends Contracts, Context> = {
   [Name in keyof Apis]: (
     input: z.output<Apis[Name]['input']>,
-    context: Context,
+    context: Context & Reporting<ProgressOf<Apis[Name]>>,
   ) => z.output<Apis[Name]['output']> | Promise<z.output<Apis[Name]['output']>>;
 };
 
-export type Call<Apis extends Contracts, Options = never> = <Name extends keyof Apis & string>(
+export type Call<Apis extends Contracts> = <Name extends keyof Apis & string>(
   name: Name,
   input: z.input<Apis[Name]['input']>,
-  options?: Options,
+  options?: CallOptions<ProgressOf<Apis[Name]>>,
 ) => Promise<z.output<Apis[Name]['output']>>;
 
 export type Dispatch<Context> = (name: string, input: unknown, context: Context) => Promise<unknown>;
@@ -30,7 +44,7 @@ export function createDispatch<Apis extends Contracts, Context>(
   apis: Apis,
   handlers: Handlers<Apis, Context>,
   admit?: (contract: Apis[keyof Apis], context: Context, name: string) => void,
-): Dispatch<Context> {
+): Dispatch<Context & Partial<Reporting>> {
   return async (name: keyof Apis & string, raw, context) => {
     const contract = apis[name];
     if (!contract || !Object.hasOwn(apis, name)) throw new HostError('not_found', `There is no API "${name}".`);
@@ -41,6 +55,7 @@ export function createDispatch<Apis extends Contracts, Context>(
       const path = issue?.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue?.path;
       throw new HostError('validation', `${name}: "${path?.join('.')}" is wrong. ${issue?.message}.`);
     }
-    return handlers[name](input.data as z.output<Apis[typeof name]['input']>, context);
+    const progress = (update: unknown): void => context.progress?.(contract.progress?.parse(update));
+    return handlers[name](input.data as z.output<Apis[typeof name]['input']>, { ...context, progress });
   };
 }

@@ -2,7 +2,7 @@ import { answerSchema, questionSchema } from '../approval.ts';
 import { backupSchema, importedSkillSchema, importedUserscriptSchema } from '../backup/model.ts';
 import { preferencesSchema } from '../preferences.ts';
 import * as z from '../zod.ts';
-import { agentPageApis } from './agent-page-apis.ts';
+import { clientPageApis } from './client-page-apis.ts';
 import type { Contracts } from './contract.ts';
 import { skillPageApis } from './skill-page-apis.ts';
 import { userscriptPageApis } from './userscript-page-apis.ts';
@@ -17,12 +17,13 @@ export const pageApis = {
   ...userscriptPageApis,
   ...skillPageApis,
   ...workspaceApis,
-  ...agentPageApis,
+  ...clientPageApis,
 
   'installLinks.letThroughIfPage': {
     summary: 'Ends if an address is no web page. If it is one, reports progress once the tab can go there.',
     input: z.object({ url: z.string(), tabId: z.number() }),
     output: done,
+    progress: z.literal('may go'),
   },
 
   'trash.list': {

@@ -28,17 +28,24 @@ export const requestSchema = z.object({
 export type RequestInput = z.infer<typeof requestSchema>;
 
 /** Every field is always there: reading a missing one would reach the page's `Object.prototype`. */
-export type RequestProgress =
-  | {
-      type: 'head';
-      status: number;
-      statusText: string;
-      finalUrl: string;
-      headers: string;
-      mimeType: string;
-      total: number;
-    }
-  | { type: 'body'; loaded: number; chunk: string | Uint8Array | null };
+const requestProgressSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('head'),
+    status: z.number(),
+    statusText: z.string(),
+    finalUrl: z.string(),
+    headers: z.string(),
+    mimeType: z.string(),
+    total: z.number(),
+  }),
+  z.object({
+    type: z.literal('body'),
+    loaded: z.number(),
+    chunk: z.union([z.string(), z.instanceof(Uint8Array<ArrayBuffer>), z.null()]),
+  }),
+]);
+
+export type RequestProgress = z.infer<typeof requestProgressSchema>;
 
 export const requestApis = {
   'requests.send': {
@@ -46,6 +53,7 @@ export const requestApis = {
     summary: 'Send an HTTP request without CORS. Text and streams arrive as progress, other bodies as the result.',
     input: requestSchema.extend({ bodyAs: z.enum(['text', 'stream', 'blob', 'arraybuffer']) }),
     output: blob.nullable(),
+    progress: requestProgressSchema,
   },
   'requests.download': {
     grants: ['GM_download'],
@@ -57,6 +65,7 @@ export const requestApis = {
       conflictAction: z.enum(['uniquify', 'overwrite', 'prompt']),
     }),
     output: z.void(),
+    progress: requestProgressSchema,
   },
 } as const;
 

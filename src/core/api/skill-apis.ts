@@ -43,6 +43,7 @@ export const skillApis = {
       revision: z.string().optional(),
     }),
     output: z.unknown(),
+    progress: z.object({ message: z.string(), id: z.string().optional() }),
   },
 } as const;
 

@@ -1,4 +1,5 @@
-import { editorSnapshotSchema, toolOutcomeSchema } from '../protocol/tool.ts';
+import { logLineSchema } from '../protocol/supervisor.ts';
+import { diffSchema, editorSnapshotSchema, toolOutcomeSchema } from '../protocol/tool.ts';
 import { runRecordSchema, runSummarySchema } from '../run.ts';
 import {
   configSchema,
@@ -142,6 +143,7 @@ export const skillPageApis = {
     summary: 'Run a script of a revision as the user. Console lines come as progress.',
     input: runRequest.extend({ asJsonText: z.boolean().default(false) }),
     output: z.unknown(),
+    progress: logLineSchema,
   },
   'tools.listForEditor': {
     summary: 'The editor’s tools, of the skills that are published and switched on.',
@@ -160,6 +162,7 @@ export const skillPageApis = {
     summary: 'Run a tool, or its test functions, on the editor’s files. A diff to show comes as progress too.',
     input: runRequest.extend({ editor: editorSnapshotSchema, isTest: z.boolean().optional() }),
     output: toolOutcomeSchema,
+    progress: z.union([logLineSchema, diffSchema]),
   },
   'runs.list': { summary: 'The run log, the newest first.', input: z.undefined(), output: z.array(runSummarySchema) },
   'runs.get': { summary: 'A run with its console output.', input: byId, output: runRecordSchema.nullable() },

@@ -1,4 +1,5 @@
 import { toolPromptSchema } from '../approval.ts';
+import { diffSchema } from '../protocol/tool.ts';
 import * as z from '../zod.ts';
 
 const done = z.void();
@@ -10,6 +11,7 @@ export const toolApis = {
     summary: 'Show the tool’s prompt. A click on its preview button comes as progress. A refusal ends the run.',
     input: toolPromptSchema,
     output: z.object({ primaryConfirmed: z.boolean(), secondaryConfirmed: z.boolean() }),
+    progress: z.literal('preview'),
   },
   'tool.begin': {
     grants: 'any run',
@@ -21,7 +23,7 @@ export const toolApis = {
   'tool.showDiff': {
     grants: 'any run',
     summary: 'Have the editor show a proposed text for a file.',
-    input: z.object({ path: z.string(), proposed: z.string() }),
+    input: diffSchema,
     output: done,
   },
 } as const;

@@ -28,6 +28,11 @@ export interface ToolCall {
   isTest?: boolean;
 }
 
+/** A text that a tool proposes for a file. */
+export const diffSchema = z.object({ path: z.string(), proposed: z.string() });
+
+export type Diff = z.infer<typeof diffSchema>;
+
 /** What such a run gives. */
 export const toolOutcomeSchema = z.object({
   result: z.unknown(),

@@ -1,5 +1,5 @@
+import type { CallOptions } from '../api/contract.ts';
 import type { WireError } from '../errors.ts';
-import type { CallOptions } from '../rpc/client.ts';
 import { cancelSchema, type Reply, requestSchema } from '../rpc/server.ts';
 import * as z from '../zod.ts';
 import { logLineSchema, type Program, wireErrorSchema } from './supervisor.ts';

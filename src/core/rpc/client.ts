@@ -1,4 +1,4 @@
-import type { Call, Contracts } from '../api/contract.ts';
+import type { Call, CallOptions, Contracts } from '../api/contract.ts';
 import { fromWire, HostError, messageOf } from '../errors.ts';
 import type { Cancel, Reply, Request } from './server.ts';
 
@@ -9,14 +9,8 @@ export interface Channel {
 
 export type OpenChannel = (receive: (reply: Reply) => void, closed: () => void) => Channel;
 
-export interface CallOptions {
-  token?: string;
-  signal?: AbortSignal;
-  onProgress?(progress: unknown): void;
-}
-
 export interface Client<Apis extends Contracts> {
-  call: Call<Apis, CallOptions>;
+  call: Call<Apis>;
   /** For a relay, which passes on calls that it does not look into. */
   forward(name: string, input: unknown, options: CallOptions): Promise<unknown>;
   /** Until then, the other end may still be starting. */
@@ -97,5 +91,5 @@ export function createClient<Apis extends Contracts>(
     });
   }
 
-  return { call: forward as Call<Apis, CallOptions>, forward, hasHeardBack: () => hasHeardBack, disconnect };
+  return { call: forward as Call<Apis>, forward, hasHeardBack: () => hasHeardBack, disconnect };
 }

@@ -1,3 +1,4 @@
+import type { Dispatch } from '../api/contract.ts';
 import { messageOf, toWire, type WireError } from '../errors.ts';
 import type { LogLine } from '../log.ts';
 import * as z from '../zod.ts';
@@ -52,14 +53,11 @@ interface MessagePortLike {
   start(): void;
 }
 
-export function serveMessagePort(
-  port: MessagePortLike,
-  dispatch: (name: string, input: unknown) => Promise<unknown>,
-): void {
+export function serveMessagePort(port: MessagePortLike, dispatch: Dispatch<object>): void {
   port.addEventListener('message', ({ data }) =>
     answer(
       data,
-      ({ name, input }) => dispatch(name, input),
+      ({ name, input }) => dispatch(name, input, {}),
       (reply) => port.postMessage(reply),
     ),
   );

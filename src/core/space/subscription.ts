@@ -1,4 +1,4 @@
-import type { Subscription } from '../api/agent-page-apis.ts';
+import type { Subscription } from '../api/client-page-apis.ts';
 import { HostError } from '../errors.ts';
 import { toWebAddress } from '../origin.ts';
 import { toSlug } from '../skill/slug.ts';

@@ -1,7 +1,7 @@
 import { createDispatch } from '../../core/api/contract.ts';
 import { type DocumentApis, documentApis } from '../../core/api/toolbox-apis.ts';
 
-export const documentTools = createDispatch<DocumentApis, void>(documentApis, {
+export const documentTools = createDispatch<DocumentApis, object>(documentApis, {
   createObjectUrl: (blob) => URL.createObjectURL(blob),
   revokeObjectUrl: (url) => URL.revokeObjectURL(url),
   // navigator.clipboard needs the focus, which an offscreen document never has.

@@ -8,7 +8,7 @@ import { parsePackage } from '../../core/skill/parse-package.ts';
 import { assertSyntax } from '../../core/syntax.ts';
 import { listTarball } from './tar.ts';
 
-const dispatch = createDispatch<typeof toolboxApis, void>(toolboxApis, {
+const dispatch = createDispatch<typeof toolboxApis, object>(toolboxApis, {
   parsePackage,
   readListedPaths: ({ path, text }) => readListedPaths(path, text),
   openArchive: ({ archive, within }) => openArchive(archive, within),

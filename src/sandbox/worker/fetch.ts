@@ -2,10 +2,9 @@ import type { Call } from '../../core/api/contract.ts';
 import type { fetchApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import type { Host } from '../../core/protocol/worker.ts';
-import type { CallOptions } from '../../core/rpc/client.ts';
 import { bodyMethods } from './leftovers.ts';
 
-type FetchCall = Call<typeof fetchApis, CallOptions>;
+type FetchCall = Call<typeof fetchApis>;
 
 const bodilessStatuses = [101, 103, 204, 205, 304];
 

@@ -1,7 +1,8 @@
+import type { CallOptions } from '../../core/api/contract.ts';
 import { HostError, toWire } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';
 import type { Host } from '../../core/protocol/worker.ts';
-import { type CallOptions, createClient } from '../../core/rpc/client.ts';
+import { createClient } from '../../core/rpc/client.ts';
 import type { Cancel, Reply, Request } from '../../core/rpc/server.ts';
 import { assertSendable } from '../../core/sendable.ts';
 

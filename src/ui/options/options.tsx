@@ -3,7 +3,7 @@ import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
 import { Brand } from '../shared/brand.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
-import { AgentsScreen } from './agents/agents-screen.tsx';
+import { ClientsScreen } from './clients/clients-screen.tsx';
 import { Tabs } from './parts/tabs.tsx';
 import { type Route, useRoute } from './route.ts';
 import { RunsScreen } from './runs/runs-screen.tsx';
@@ -19,7 +19,7 @@ const sections = [
   { name: 'scripts', title: t('navScripts'), Screen: ScriptsSection },
   { name: 'skills', title: t('navSkills'), Screen: SkillsSection },
   { name: 'runs', title: t('navRuns'), Screen: RunsScreen },
-  { name: 'agents', title: t('navAgents'), Screen: AgentsScreen },
+  { name: 'agents', title: t('navAgents'), Screen: ClientsScreen },
   { name: 'workspace', title: t('navWorkspace'), Screen: WorkspaceScreen },
   { name: 'trash', title: t('navTrash'), Screen: TrashScreen },
   { name: 'settings', title: t('navSettings'), Screen: SettingsScreen },

@@ -12,7 +12,7 @@ export const serverParams = (key, program = bin.skillmonkey) => ({
 });
 
 export async function createKey(extension, name, scopes = allScopes, spaces = ['personal']) {
-  return (await extension.api('agents.create', { name, scopes, spaces })).key;
+  return (await extension.api('clients.create', { name, scopes, spaces })).key;
 }
 
 /** The envelope, which every reply must hold twice. */
@@ -23,7 +23,7 @@ export function envelopeOf({ content, structuredContent, isError }) {
 }
 
 /** The official client, on a `skillmonkey mcp` of its own. */
-export async function connectAgent(key, program) {
+export async function connectClient(key, program) {
   const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation: { mode: 'auto' } });
   await client.connect(new StdioClientTransport(serverParams(key, program)));
   const tool = (verb) => async (given, options) =>

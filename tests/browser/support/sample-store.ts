@@ -7,7 +7,7 @@ import { skillMd, skillScript, userscript } from '../../fixtures/sources.ts';
 import { plainTool } from '../../fixtures/tools.ts';
 import { skillmonkey } from './cli.ts';
 import { grants, report } from './extension.ts';
-import { allScopes, connectAgent, createKey } from './mcp.ts';
+import { allScopes, connectClient, createKey } from './mcp.ts';
 import { oneScript } from './skills.ts';
 
 /** Puts something of every kind into every table, as a user would. Gives the key of an agent. */
@@ -49,7 +49,7 @@ async function addConsent(extension, key) {
   extension.server.serve('http://api.test/', 'answer');
   await extension.installSkill(oneScript('reach', 'return (await fetch("http://api.test/")).text()'));
 
-  const client = await connectAgent(key);
+  const client = await connectClient(key);
   await extension.approved(client.execute({ slug: 'weather', script_path: 'main' }));
   await extension.approved(client.save({ name: 'notes', instructions: 'First.', publish: true }));
   await client.save({ name: 'notes', instructions: 'Second.', publish: true });
@@ -167,7 +167,7 @@ export async function readAll(extension) {
     offers: await each(api('userscripts.list'), async ({ id }) => (await api('userscripts.getOffer', { id }))?.code),
     trash: (await api('trash.list')).map(({ name }) => name).sort(),
     approvals: await api('approvals.list', {}),
-    agents: await api('agents.list'),
+    agents: await api('clients.list'),
     spaces: await api('spaces.list'),
     runs: await api('runs.list'),
   };

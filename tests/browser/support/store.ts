@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { parseKey } from '../../../src/core/agent/key.ts';
+import { parseKey } from '../../../src/core/client/key.ts';
 import { sha256 } from '../../../src/core/digest.ts';
 import { hashRevision } from '../../../src/core/skill/revision.ts';
 
@@ -35,8 +35,8 @@ export async function dumpDatabase(extension) {
  * Puts a dump in the database's place. The browser is to be restarted afterwards. A stored signing key cannot be
  * read, so it is made again from the agent's.
  */
-export async function replaceDatabase(extension, dump, agentKey) {
-  const secret = [...(await parseKey(agentKey)).secret];
+export async function replaceDatabase(extension, dump, clientKey) {
+  const secret = [...(await parseKey(clientKey)).secret];
   return extension.evaluate(
     async ([json, secret]) => {
       const hmac = { name: 'HMAC', hash: 'SHA-256' };

@@ -3,10 +3,10 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { shakeHands } from '../../../src/background/features/agents/handshake.ts';
+import { shakeHands } from '../../../src/background/features/clients/handshake.ts';
 import { openLink } from '../../../src/cli/mcp/extension-link.ts';
-import { formatKey } from '../../../src/core/agent/key.ts';
-import { linkHost, toSigningKey } from '../../../src/core/agent/link.ts';
+import { formatKey } from '../../../src/core/client/key.ts';
+import { linkHost, toSigningKey } from '../../../src/core/client/link.ts';
 
 async function findFreePort() {
   const server = createServer().listen(0, linkHost);

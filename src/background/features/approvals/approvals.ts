@@ -5,7 +5,7 @@ import type { SkillScript, Source } from '../../../core/skill/model.ts';
 import { announce } from '../../platform/announce.ts';
 import type { ApprovalStore } from '../../store/approval-store.ts';
 import type { ApprovalRow, SkillRow } from '../../store/database.ts';
-import type { Caller } from '../caller.ts';
+import { type Caller, mayConnect, type RunIdentity } from '../caller.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 import { capability, type Subject, toKey } from './keys.ts';
 import type { Prompts } from './prompts.ts';
@@ -67,7 +67,7 @@ export class Approvals {
   }
 
   requireTakeover(caller: Caller, kind: 'replace' | 'remove', skill: string, owner: Source): Promise<void> {
-    const loaded = caller.run?.loaded;
+    const loaded = runOf(caller)?.code.skill;
     const need: Need = {
       subject: [kind, skill, owner.id, ...(loaded ? [loaded.skill.id] : [])],
       capabilities: [],
@@ -80,8 +80,9 @@ export class Approvals {
   /** Reading a host's cookies is approved apart from sending it requests, which shows the script less. */
   async requireHost(caller: Caller, request: HostRequest): Promise<void> {
     const { kind, host } = request;
-    if (caller.mayConnect(host)) return;
-    if (!caller.run) {
+    if (mayConnect(caller, host)) return;
+    const loaded = runOf(caller)?.code.skill;
+    if (!loaded) {
       const need: Need = { subject: [kind === 'cookies' ? kind : 'connect', host], capabilities: [] };
       return this.#require(
         caller,
@@ -91,7 +92,7 @@ export class Approvals {
       );
     }
 
-    const { loaded, hasCookies } = caller.run;
+    const hasCookies = runOf(caller)?.grants.has('GM_xmlhttpRequest') === true;
     const { id, name } = loaded.skill;
     const need: Need = { subject: ['connect', host, id], capabilities: hasCookies ? [capability.cookies] : [], loaded };
     const question = { kind: 'request', caller: caller.source, skill: name, host, hasCookies } as const;
@@ -118,7 +119,7 @@ export class Approvals {
     prompt: ToolPrompt,
     onPreview: () => void,
   ): Promise<Answer> {
-    const skill = caller.run?.loaded.skill.name ?? '';
+    const skill = runOf(caller)?.code.owner.name ?? '';
     return this.#ask(
       caller,
       { kind: 'tool', nonce: crypto.randomUUID(), caller: caller.source, skill, tool, prompt },
@@ -127,7 +128,8 @@ export class Approvals {
   }
 
   /** After a refusal, a run's other prompts go, and no new one comes. */
-  async #ask({ source, run, signal: own }: Caller, question: Question, onPreview?: () => void): Promise<Answer> {
+  async #ask(caller: Caller, question: Question, onPreview?: () => void): Promise<Answer> {
+    const [{ source, signal: own }, run] = [caller, runOf(caller)];
     const signal = run ? AbortSignal.any([own, run.answers.refusal.signal]) : own;
     const asking = signal.aborted
       ? Promise.resolve<Answer>('deny')
@@ -139,7 +141,7 @@ export class Approvals {
   }
 
   async #require(caller: Caller, needs: Need[], question: Question, action: string): Promise<void> {
-    const { source, run } = caller;
+    const [{ source }, run] = [caller, runOf(caller)];
     const lacking = (await Promise.all(needs.map((need) => this.#findLack(source, need)))).filter(
       (row) => row !== undefined,
     );
@@ -190,8 +192,10 @@ function needsOfRun(
   return { needs, grants, usesSecrets, hosts, hasCookies };
 }
 
-function partiesOf({ source, run }: Caller): { caller: Source; through?: string } {
-  return { caller: source, through: run?.loaded.skill.name };
+const runOf = (caller: Caller): RunIdentity | undefined => (caller.kind === 'run' ? caller : undefined);
+
+function partiesOf(caller: Caller): { caller: Source; through?: string } {
+  return { caller: caller.source, through: runOf(caller)?.code.owner.name };
 }
 
 /** Then nothing can be in its stored values that a caller could not have put there itself. */

@@ -3,27 +3,27 @@ import type { Source } from '../../../core/skill/model.ts';
 import { namedSource, theUser } from '../../../core/skill/source.ts';
 import { spaceIdPrefix, spaceSource } from '../../../core/skill/space.ts';
 import { announce } from '../../platform/announce.ts';
-import type { AgentStore } from '../../store/agent-store.ts';
 import type { ApprovalStore } from '../../store/approval-store.ts';
+import type { ClientStore } from '../../store/client-store.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
-import { agentSource } from '../agents/keys.ts';
+import { clientSource } from '../clients/keys.ts';
 import { siteIdPrefix } from '../sites/offers.ts';
 import type { SkillDeps } from '../skills/deps.ts';
 import { capability, subjectOf } from './keys.ts';
 
 export interface ApprovalDeps {
   approvalStore: ApprovalStore;
-  agentStore: AgentStore;
+  clientStore: ClientStore;
   skills: SkillDeps;
   userscripts: { store: UserscriptStore };
 }
 
 export async function listApprovals(deps: ApprovalDeps, skillId?: string): Promise<ListedApproval[]> {
-  const [approvals, skills, userscripts, { agents }] = await Promise.all([
+  const [approvals, skills, userscripts, { clients }] = await Promise.all([
     deps.approvalStore.list(skillId),
     skillId ? Promise.all([deps.skills.store.get(skillId)]) : deps.skills.store.list(),
     deps.userscripts.store.list(),
-    deps.agentStore.get(),
+    deps.clientStore.get(),
   ]);
   const skillNames = new Map(skills.map(({ id, name }) => [id, name]));
   const userscriptNames = new Map(userscripts.map(({ id, metadata }) => [id, metadata.name]));
@@ -31,8 +31,8 @@ export async function listApprovals(deps: ApprovalDeps, skillId?: string): Promi
   function toCaller(id: string): Source {
     if (id.startsWith(siteIdPrefix)) return namedSource('site', id.slice(siteIdPrefix.length));
     if (id.startsWith(spaceIdPrefix)) return spaceSource(id.slice(spaceIdPrefix.length));
-    const agent = agents.find((other) => other.id === id);
-    if (agent) return agentSource(agent);
+    const client = clients.find((other) => other.id === id);
+    if (client) return clientSource(client);
     return id === theUser.id ? theUser : { kind: 'userscript', id, name: userscriptNames.get(id) ?? id };
   }
 

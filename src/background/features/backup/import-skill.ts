@@ -4,7 +4,7 @@ import { readPackageFiles } from '../../../core/skill/package-files.ts';
 import { hashFile, hashRevision, withoutLibraries } from '../../../core/skill/revision.ts';
 import type { BackupStore, ImportedRevision } from '../../store/backup-store.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { assertJson } from '../userscripts/values.ts';
+import { assertJson } from '../values/values.ts';
 
 /** Each revision is read and hashed anew: a backup is believed no more than any other file. */
 export async function importSkill(

@@ -6,7 +6,7 @@ import type { NewVersion } from '../../store/userscript-store.ts';
 import { type Asset, gatherAssets, withoutBytes } from '../userscripts/assets.ts';
 import type { UserscriptDeps } from '../userscripts/deps.ts';
 import { editedFileName, readChecked, readHeader } from '../userscripts/read-source.ts';
-import { assertJson } from '../userscripts/values.ts';
+import { assertJson } from '../values/values.ts';
 
 type ReadVersion = Omit<NewVersion, 'assets'> & { assets: Asset[] };
 

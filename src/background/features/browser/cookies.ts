@@ -1,13 +1,13 @@
 import browser from 'webextension-polyfill';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import type { Approvals } from '../approvals/approvals.ts';
-import type { ScriptCaller } from '../caller.ts';
+import { ownPage, type ScriptCaller } from '../caller.ts';
 
 type Key = Pick<chrome.cookies.SetDetails, 'name' | 'domain' | 'path' | 'partitionKey'> & { url?: string };
 
 /** Gives the address whose cookies are meant. A script may have those of the hosts that it may send requests to. */
 async function approvedUrl(approvals: Approvals, caller: ScriptCaller, { url, domain, path }: Key): Promise<string> {
-  const page = new URL(caller.pageUrl);
+  const page = new URL(ownPage(caller).url);
   const host = domain?.replace(/^\./, '');
   const isPagesOwn = !host || `.${page.hostname}`.endsWith(`.${host}`);
   const target = URL.parse(url ?? (isPagesOwn ? page.href : `https://${host}/`), page.href);

@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import { createSerial } from '../../platform/serial.ts';
-import type { Address, ScriptCaller } from '../caller.ts';
+import { type Address, nameOfCode, type ScriptCaller } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
 
 interface Content {
@@ -18,22 +18,19 @@ function toId(address: Address, handle: string): string {
   return JSON.stringify([address, handle.slice(0, 200)]);
 }
 
-export function showNotification(
-  { address, source, run }: ScriptCaller,
-  { handle, title, text, image, silent }: Content,
-): Promise<void> {
+export function showNotification(caller: ScriptCaller, { handle, title, text, image, silent }: Content): Promise<void> {
   const show = (iconUrl: string): Promise<string> =>
-    browser.notifications.create(toId(address, handle), {
+    browser.notifications.create(toId(caller.address, handle), {
       type: 'basic',
       title,
       message: text,
-      contextMessage: run?.loaded.skill.name ?? source.name,
+      contextMessage: nameOfCode(caller),
       iconUrl,
       silent,
     });
   const ownIcon = browser.runtime.getURL('icons/128.png');
   // Loading an image is a request, which a skill may not send unasked.
-  const isLoadable = (run ? /^data:/ : /^(https?|data):/).test(image);
+  const isLoadable = (caller.kind === 'run' ? /^data:/ : /^(https?|data):/).test(image);
   // The browser shows nothing at all when it cannot load the image.
   return inTurn(async () => void (await show(isLoadable ? image : ownIcon).catch(() => show(ownIcon))));
 }

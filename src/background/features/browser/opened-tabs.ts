@@ -33,7 +33,8 @@ export class OpenedTabs {
     return this.#inTurn(async () => {
       browser.tabs.onRemoved.addListener(this.#onRemoved);
       // The opener may have closed already, or be in a window without tabs.
-      const parent = opener.tabId < 0 ? undefined : await browser.tabs.get(opener.tabId).catch(() => undefined);
+      const parent =
+        opener.tabId === undefined ? undefined : await browser.tabs.get(opener.tabId).catch(() => undefined);
       const beside = parent && {
         windowId: parent.windowId,
         openerTabId: parent.id,

@@ -32,6 +32,7 @@ export class Documents {
   }
 
   async remember({ tabId, documentId, token }: Address, watchesValues: boolean): Promise<void> {
+    if (tabId === undefined) return;
     const known = (await this.#known.read()).get(documentId);
     if (known && (!watchesValues || known.watchers.includes(token))) return;
     // Another script of the same document may be at this line too.
@@ -56,7 +57,7 @@ export class Documents {
     const send = this.#ports.get(documentId);
     if (send) send(message);
     // A run has no tab, and hears nothing once it has ended.
-    else if (tabId >= 0) void this.#ask(tabId, documentId, message);
+    else if (tabId !== undefined) void this.#ask(tabId, documentId, message);
   }
 
   async describe(tabId: number): Promise<{ documentId: string; scripts: Description }[]> {

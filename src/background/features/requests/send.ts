@@ -24,8 +24,8 @@ export async function sendRequest(
   caller: Caller,
   input: RequestInput,
   bodyAs: BodyAs,
+  report: (progress: RequestProgress) => void,
 ): Promise<Received> {
-  const report: (progress: RequestProgress) => void = caller.progress;
   const deadline = new AbortController();
   const signal = AbortSignal.any([caller.signal, deadline.signal]);
   const admitted = new Set<string>();

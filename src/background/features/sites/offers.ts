@@ -1,7 +1,6 @@
 import bridgeFile from 'bundle-file:content/site/bridge';
 import facadeFile from 'bundle-file:content/site/facade';
 import { toOrigin } from '../../../core/origin.ts';
-import type { Source } from '../../../core/skill/model.ts';
 import { namedSource } from '../../../core/skill/source.ts';
 import { announce } from '../../platform/announce.ts';
 import { setContentScript } from '../../platform/content-scripts.ts';
@@ -30,8 +29,12 @@ export class Offers {
     announce('approvals');
   }
 
-  async has(site: Source, skillId: string): Promise<boolean> {
-    return (await this.#store.get(toKey(site.id, 'offer', skillId))) !== undefined;
+  async skillIdsFor(origin: string): Promise<Set<string | undefined>> {
+    const { id } = namedSource('site', origin);
+    const own = (await this.#store.listByCaller(id)).filter(
+      ({ key, callerId }) => callerId === id && subjectOf(key)[0] === 'offer',
+    );
+    return new Set(own.map(({ skillId }) => skillId));
   }
 
   /** Puts the API into the pages of the origins that have an offer, and no others. Safe to call at any time. */

@@ -1,8 +1,9 @@
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
+import type { LogLine } from '../../../core/log.ts';
 import type { SkillScript } from '../../../core/skill/model.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
-import type { Caller } from '../caller.ts';
+import { type Caller, logTo } from '../caller.ts';
 import type { EditorRequest } from '../tools/run-tool.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
@@ -24,6 +25,7 @@ export async function callSkill(
   deps: SkillDeps,
   caller: Caller,
   { skillName, scriptName, params, revision }: CallRequest,
+  report: (progress: { message: string; id?: string }) => void,
 ): Promise<unknown> {
   const current = await loadEnabled(deps, caller, skillName);
   const loaded = revision === undefined ? current : await loadPinned(deps, current, revision);
@@ -34,8 +36,8 @@ export async function callSkill(
     params,
     onLog: ({ level, text, id }) =>
       level === 'progress'
-        ? caller.progress({ message: text, id })
-        : caller.log({ level, text: `[${loaded.skill.name}/${script.name}] ${text}` }),
+        ? report({ message: text, id })
+        : logTo(caller, { level, text: `[${loaded.skill.name}/${script.name}] ${text}` }),
     // The user may have switched it off while a prompt was open.
     confirm: () => loadEnabled(deps, caller, skillName),
   });
@@ -46,11 +48,12 @@ export async function tryRevision(
   deps: SkillDeps,
   caller: Caller,
   request: { id: string; revisionId: string } & Pick<CallRequest, 'scriptName' | 'params'>,
+  onLog: (line: LogLine) => void,
   inEditor?: EditorRequest,
 ): Promise<unknown> {
   const loaded = await deps.catalogue.loadRevision(await deps.store.get(request.id), request.revisionId);
   const script = findScript(loaded, request.scriptName);
-  return runScript(deps, caller, { loaded, script, params: request.params, inEditor, onLog: caller.log });
+  return runScript(deps, caller, { loaded, script, params: request.params, inEditor, onLog });
 }
 
 export async function loadEnabled(deps: SkillDeps, caller: Caller, name: string): Promise<LoadedSkill> {

@@ -14,7 +14,7 @@ import { type HashedFile, hashFile, hashRevision, withoutLibraries } from '../..
 import { compareSkillVersions } from '../../../core/skill/version.ts';
 import type { SkillRow } from '../../store/database.ts';
 import type { NewRevision } from '../../store/skill-rows.ts';
-import type { Caller } from '../caller.ts';
+import { type Caller, logTo } from '../caller.ts';
 import { toListed, toRecord } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { gatherLibraries } from './libraries.ts';
@@ -41,7 +41,7 @@ export async function installAsCaller(deps: SkillDeps, caller: Caller, parts: Pa
   );
   const isPublished = skill.revisionId === revision.id;
   if (!isPublished) warnings.push('The user has published another revision, which stays.');
-  for (const warning of warnings) caller.log({ level: 'warn', text: `[${manifest.name}] ${warning}` });
+  for (const warning of warnings) logTo(caller, { level: 'warn', text: `[${manifest.name}] ${warning}` });
   return toRecord(skill, isPublished ? manifest : (await deps.store.getRevision(skill.revisionId)).manifest);
 }
 

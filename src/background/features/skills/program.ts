@@ -1,9 +1,9 @@
-import browser from 'webextension-polyfill';
 import { isSkillGrant } from '../../../core/grants.ts';
 import type { Program, SourceFile } from '../../../core/protocol/supervisor.ts';
 import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
 import { fileNameOf } from '../../../core/skill/package-files.ts';
 import { libraryPath } from '../../../core/skill/revision.ts';
+import { ownVersion } from '../../platform/extension.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 
@@ -24,7 +24,7 @@ export async function loadProgram(
   const { name, description, grants } = script;
   const info = {
     scriptHandler: 'Skillmonkey',
-    version: browser.runtime.getManifest().version,
+    version: ownVersion,
     script: { name, description, version: revision.manifest.version ?? '', grant: grants },
   };
   return { script: body, libraries, config, info, grants: grants.filter(isSkillGrant), tool: script.tool };

@@ -1,21 +1,19 @@
-import browser from 'webextension-polyfill';
-import { fromWire, HostError, toWire } from '../../../core/errors.ts';
-import { skillsGrant } from '../../../core/grants.ts';
-import { limits } from '../../../core/limits.ts';
+import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import type { LogLine } from '../../../core/log.ts';
 import { pages } from '../../../core/pages.ts';
 import { assertSendable } from '../../../core/sendable.ts';
 import { checkArguments } from '../../../core/skill/arguments.ts';
-import { maskSecrets, resolveConfig } from '../../../core/skill/config-values.ts';
+import { resolveConfig } from '../../../core/skill/config-values.ts';
 import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
+import { ownUrl } from '../../platform/extension.ts';
 import type { Caller } from '../caller.ts';
+import type { Runnable } from '../runs/runnable.ts';
+import { startRun } from '../runs/start-run.ts';
 import { asFailure, assertOffered, type EditorRequest, runTool } from '../tools/run-tool.ts';
-import type { ToolRun } from '../tools/tool-run.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { loadProgram } from './program.ts';
-import { depthBelow, serveRun } from './serve-run.ts';
 
 export interface ScriptRequest {
   loaded: LoadedSkill;
@@ -27,87 +25,51 @@ export interface ScriptRequest {
   confirm?(): Promise<unknown>;
 }
 
-/** Every run comes this way: into the log, past the checks and any approval, and to the sandbox. */
+/** Runs a skill's script or tool, once its parameters, its config and the approvals are in order. */
 export function runScript(deps: SkillDeps, caller: Caller, request: ScriptRequest): Promise<unknown> {
   const { loaded, script, params, inEditor = {} } = request;
   const { skill, revision } = loaded;
-  const facts = {
-    caller: caller.source,
-    through: caller.run?.loaded.skill.name,
-    skillId: skill.id,
-    skillName: skill.name,
-    scriptName: script.name,
-    revisionId: revision.id,
-  };
+  const config = resolveConfig(revision.manifest.config, { ...skill.values, ...skill.secrets });
 
-  const outcome = deps.runLog.record(facts, caller.signal, async ({ signal, log }) => {
-    const onLog = (given: LogLine): void => {
-      const line = {
-        ...given,
-        text: maskSecrets(given.text, skill.secrets),
-        id: given.id && maskSecrets(given.id, skill.secrets),
-      };
-      log(line);
-      request.onLog(line);
-    };
-
+  const code = toRunnable(deps, loaded, script, config.values);
+  const outcome = startRun(deps, caller, code, request.onLog, async ({ signal, log, execute }) => {
     assertOffered(script, inEditor);
-    const depth = depthBelow(caller);
-    if (depth > limits.nestedCalls) {
-      throw new HostError(
-        'limit_exceeded',
-        `Calls between skills cannot be nested more than ${limits.nestedCalls} deep.`,
-      );
-    }
     assertSendable(params, 'Parameters');
     // A test brings its own.
     const { args, dropped } = inEditor.isTest ? { args: {}, dropped: [] } : checkArguments(script, params);
     if (dropped.length > 0) {
-      onLog({
-        level: 'warn',
-        text: `Dropped parameters that no @param declares: ${excerpt(dropped.join(', '), 500)}.`,
-      });
+      log({ level: 'warn', text: `Dropped parameters that no @param declares: ${excerpt(dropped.join(', '), 500)}.` });
     }
-    const config = requireConfig(loaded);
+    if (config.missing.length > 0) throw configMissing(loaded, config.missing);
 
     await deps.approvals.requireRun({ ...caller, signal }, loaded, script);
     await request.confirm?.();
-
-    const laneKey = `${skill.id} ${skill.generation} ${revision.id} ${caller.source.id} ${depth} ${script.name}`;
-    const nestingDepth = depth < limits.nestedCalls && script.grants.includes(skillsGrant) ? depth : undefined;
-    const execute = (given: object, tool?: ToolRun): Promise<unknown> =>
-      deps.runs.run({
-        job: { laneKey, scriptName: script.name, timeoutSeconds: script.timeoutSeconds, args: given, nestingDepth },
-        loadProgram: () => loadProgram(deps, loaded, script, config),
-        serve: (link) => serveRun(deps, link, { parent: caller, loaded, script, tool, log: onLog }),
-        onLog,
-        signal: tool?.signal ?? signal,
-      });
-    return (script.tool ? runTool(script.tool, args, inEditor, signal, execute) : execute(args)).catch(
-      (error: unknown) => {
-        throw withoutSecrets(error, skill.secrets);
-      },
-    );
+    return script.tool ? runTool(script.tool, args, inEditor, signal, execute) : execute(args);
   });
   return script.tool ? outcome.catch(asFailure) : outcome;
 }
 
-function requireConfig({ skill, revision }: LoadedSkill): ConfigValues {
-  const { values, missing } = resolveConfig(revision.manifest.config, { ...skill.values, ...skill.secrets });
-  if (missing.length === 0) return values;
-  throw new HostError(
-    'config_missing',
-    `Skill "${skill.name}" needs the config value ${missing.map((key) => `"${key}"`).join(' and ')}. ` +
-      `Set it in Skillmonkey's options page, under Skills, with Configure: ${browser.runtime.getURL(pages.options)}#/skills`,
-  );
+function toRunnable(deps: SkillDeps, loaded: LoadedSkill, script: SkillScript, config: ConfigValues): Runnable {
+  const { id, name, generation, secrets } = loaded.skill;
+  return {
+    owner: { kind: 'skill', id, name },
+    scriptName: script.name,
+    revisionId: loaded.revision.id,
+    generation,
+    grants: script.grants,
+    connects: script.connects ?? [],
+    timeoutSeconds: script.timeoutSeconds,
+    secrets,
+    valuesId: id,
+    loadProgram: () => loadProgram(deps, loaded, script, config),
+    skill: loaded,
+  };
 }
 
-/** Errors end up in consoles and bug reports. */
-function withoutSecrets(error: unknown, secrets: ConfigValues): unknown {
-  const { code, message, thrown } = toWire(error);
-  return fromWire({
-    code,
-    message: maskSecrets(message, secrets),
-    thrown: thrown && { name: maskSecrets(thrown.name, secrets), stack: maskSecrets(thrown.stack, secrets) },
-  });
+function configMissing({ skill }: LoadedSkill, keys: string[]): HostError {
+  return new HostError(
+    'config_missing',
+    `Skill "${skill.name}" needs the config value ${keys.map((key) => `"${key}"`).join(' and ')}. ` +
+      `Set it in Skillmonkey's options page, under Skills, with Configure: ${ownUrl(pages.options)}#/skills`,
+  );
 }

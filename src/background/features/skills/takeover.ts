@@ -27,6 +27,8 @@ export async function withTakeover<T>(
 }
 
 /** What a run installs is its skill's, which must not get at the skills of whoever called it. */
-export function actorOf({ source, run }: Caller): Source {
-  return run ? { kind: 'skill', id: `skill:${run.loaded.skill.id}`, name: run.loaded.skill.name } : source;
+export function actorOf(caller: Caller): Source {
+  if (caller.kind !== 'run') return caller.source;
+  const { id, name } = caller.code.owner;
+  return { kind: 'skill', id: `skill:${id}`, name };
 }

@@ -1,23 +1,30 @@
 import type { SkillSummary } from '../../../core/skill/model.ts';
-import type { Caller } from '../caller.ts';
+import type { SkillRow } from '../../store/database.ts';
+import { type Identity, rootOf } from '../caller.ts';
 import { type LoadedSkill, toSummary } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 
 /** To a caller, a skill that is unpublished or that it may not see is one that does not exist. */
 
-export async function loadVisible(
-  { catalogue }: SkillDeps,
-  { maySee }: Caller,
-  name: string,
-): Promise<LoadedSkill | undefined> {
-  const loaded = await catalogue.load(name);
-  return !loaded || !maySee || (await maySee(loaded.skill.id)) ? loaded : undefined;
+export async function loadVisible(deps: SkillDeps, caller: Identity, name: string): Promise<LoadedSkill | undefined> {
+  const loaded = await deps.catalogue.load(name);
+  const maySee = await filterFor(deps, caller);
+  return loaded && (!maySee || maySee(loaded.skill)) ? loaded : undefined;
 }
 
-export async function listVisible({ catalogue }: SkillDeps, { maySee }: Caller): Promise<SkillSummary[]> {
-  const published = (await catalogue.list()).filter(({ isDraft }) => !isDraft);
+export async function listVisible(deps: SkillDeps, caller: Identity): Promise<SkillSummary[]> {
+  const published = (await deps.catalogue.list()).filter(({ isDraft }) => !isDraft);
+  const maySee = await filterFor(deps, caller);
   if (!maySee) return published.map(toSummary);
-  const isSeen = await Promise.all(published.map(({ id }) => maySee(id)));
   // A private address may hold a token.
-  return published.filter((_, index) => isSeen[index]).map((skill) => ({ ...toSummary(skill), installUrl: undefined }));
+  return published.filter(maySee).map((skill) => ({ ...toSummary(skill), installUrl: undefined }));
+}
+
+/** A site sees what it is offered and a client its spaces, also through the skills that they run. Others see all. */
+async function filterFor({ offers }: SkillDeps, caller: Identity): Promise<((skill: SkillRow) => boolean) | undefined> {
+  const root = rootOf(caller);
+  if (root.kind === 'client') return ({ space }) => root.client.spaces.includes(space);
+  if (root.kind !== 'site') return undefined;
+  const offered = await offers.skillIdsFor(root.origin);
+  return ({ id }) => offered.has(id);
 }

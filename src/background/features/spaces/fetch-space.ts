@@ -42,12 +42,13 @@ export async function fetchRevision(
   const content = new Blob([bytes]);
   const files = type === 'archive' ? await unpack(deps, content) : [{ path: 'SKILL.md', content }];
 
+  const { signal } = new AbortController();
   const caller: Caller = {
+    kind: 'space',
     source: spaceSource(space.name),
-    mayConnect: (host) => host === new URL(space.url).hostname,
-    signal: new AbortController().signal,
-    log(): void {},
-    progress(): void {},
+    host: new URL(space.url).hostname,
+    lifetime: signal,
+    signal,
   };
   return toRevision(deps, caller, await readPackage(deps, files));
 }

@@ -1,4 +1,4 @@
-import type { ListedSpace, Subscription } from '../../../core/api/agent-page-apis.ts';
+import type { ListedSpace, Subscription } from '../../../core/api/client-page-apis.ts';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { readSubscription } from '../../../core/space/subscription.ts';
 import { announce } from '../../platform/announce.ts';

@@ -1,5 +1,6 @@
 import type { skillPageApis } from '../../../core/api/skill-page-apis.ts';
-import type { ToolOutcome } from '../../../core/protocol/tool.ts';
+import type { LogLine } from '../../../core/log.ts';
+import type { Diff, ToolOutcome } from '../../../core/protocol/tool.ts';
 import type * as z from '../../../core/zod.ts';
 import type { Caller } from '../caller.ts';
 import { tryRevision } from '../skills/call.ts';
@@ -28,13 +29,14 @@ export async function runInEditor(
   deps: SkillDeps,
   user: Caller,
   request: z.output<Apis['tools.runInEditor']['input']>,
+  report: (update: LogLine | Diff) => void,
 ): Promise<ToolOutcome> {
   const edits: ToolOutcome['edits'] = [];
   const { editor, isTest } = request;
-  const result = await tryRevision(deps, user, request, {
+  const result = await tryRevision(deps, user, request, report, {
     editor,
     isTest,
-    showDiff: user.progress,
+    showDiff: report,
     onEdits: (made) => edits.push(...made),
   });
   return { result, edits };

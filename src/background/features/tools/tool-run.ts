@@ -1,7 +1,7 @@
 import type { ToolPrompt } from '../../../core/approval.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
-import type { ToolCall } from '../../../core/protocol/tool.ts';
+import type { Diff, ToolCall } from '../../../core/protocol/tool.ts';
 import type { Tool } from '../../../core/skill/model.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { ScriptCaller } from '../caller.ts';
@@ -20,7 +20,7 @@ export class ToolRun {
   readonly #tool: Tool;
   readonly #call: ToolCall;
   readonly #end = new AbortController();
-  readonly showDiff: (diff: { path: string; proposed: string }) => void;
+  readonly showDiff: (diff: Diff) => void;
   #phase: 'asking' | 'executing' | 'cancelled';
   #sendCancel: (() => void) | undefined;
   #cancelNote = '';

@@ -3,7 +3,6 @@ import type { toolApis } from '../../../core/api/tool-apis.ts';
 import type { ToolPrompt } from '../../../core/approval.ts';
 import type { TestCall, ToolCall, ToolOutcome } from '../../../core/protocol/tool.ts';
 import type { Host } from '../../../core/protocol/worker.ts';
-import type { CallOptions } from '../../../core/rpc/client.ts';
 import type { Tool } from '../../../core/skill/model.ts';
 import { createToolState, type Registration, type ToolState } from './assistant-tool.ts';
 import { createEditor } from './editor-provider.ts';
@@ -25,7 +24,7 @@ export function loadTool(
   tool: Tool,
   { name, host, valueApis, report }: ToolDeps,
 ): (call: ToolCall) => Promise<ToolOutcome> {
-  const call = host.call as Call<typeof toolApis, CallOptions>;
+  const call = host.call as Call<typeof toolApis>;
   let state: ToolState;
   let isAsking = false;
   function mayStore(): boolean {

@@ -1,24 +1,22 @@
 import { useEffect, useRef, useState } from 'react';
+import type { CallOptions } from '../../../core/api/contract.ts';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { type LogLine, withLine } from '../../../core/log.ts';
-import type { CallOptions } from '../../../core/rpc/client.ts';
+import type { Diff } from '../../../core/protocol/tool.ts';
 
 type Outcome =
   | { state: 'running' }
   | { state: 'finished'; value: unknown; durationMs: number }
   | { state: 'stopped' | 'failed'; error: string };
 
-interface Diff {
-  path: string;
-  proposed: string;
-}
+type RunOptions = CallOptions<LogLine | Diff>;
 
 export interface Run {
   last: Outcome | undefined;
   lines: LogLine[];
   /** What a tool has last asked the editor to show. */
   diff: Diff | undefined;
-  start(work: (options: CallOptions) => Promise<unknown>): Promise<void>;
+  start(work: (options: RunOptions) => Promise<unknown>): Promise<void>;
   stop(): void;
 }
 
@@ -30,13 +28,12 @@ export function useRun(): Run {
   const current = useRef<AbortController>(undefined);
   useEffect(() => () => current.current?.abort(), []);
 
-  function onProgress(given: unknown): void {
-    const update = given as LogLine | Diff;
+  function onProgress(update: LogLine | Diff): void {
     if ('path' in update) setDiff(update);
     else setLines((before) => withLine([...before], update));
   }
 
-  async function start(work: (options: CallOptions) => Promise<unknown>): Promise<void> {
+  async function start(work: (options: RunOptions) => Promise<unknown>): Promise<void> {
     current.current = new AbortController();
     const { signal } = current.current;
     const began = performance.now();

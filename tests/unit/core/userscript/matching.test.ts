@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { mayConnect } from '../../../../src/background/features/caller.ts';
 import { toBrowserPatterns } from '../../../../src/core/userscript/browser-patterns.ts';
-import { mayConnect } from '../../../../src/core/userscript/connect.ts';
 import { defaultSettings, effective, gainsOf, translate } from '../../../../src/core/userscript/effective.ts';
 import { parseUserscript } from '../../../../src/core/userscript/metadata.ts';
 import { fitsRules } from '../../../../src/core/userscript/url-rules.ts';
@@ -63,7 +63,7 @@ test.each([
   [['self'], 'other.test', false],
   [['*'], 'other.test', true],
 ])('@connect %j reaches %s: %s', (connects, host, isAllowed) => {
-  expect(mayConnect(connects, 'http://page.test/', host)).toBe(isAllowed);
+  expect(mayConnect({ kind: 'userscript', connects, page: { url: 'http://page.test/' } }, host)).toBe(isAllowed);
 });
 
 test.each([

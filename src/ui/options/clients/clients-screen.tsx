@@ -10,32 +10,32 @@ import { useToast } from '../parts/toast.tsx';
 import { AddClient } from './add-client.tsx';
 import { SpaceList } from './space-list.tsx';
 
-type Agent = Result<'agents.list'>[number];
+type McpClient = Result<'clients.list'>[number];
 
-const readAgents = (): Promise<Agent[]> => call('agents.list', undefined);
+const readClients = (): Promise<McpClient[]> => call('clients.list', undefined);
 
-export function AgentsScreen(): ReactNode {
-  const query = useQuery(readAgents, 'agents');
+export function ClientsScreen(): ReactNode {
+  const query = useQuery(readClients, 'clients');
   const [isAdding, setAdding] = useState(false);
   const { perform, view: toast } = useToast();
 
-  const row = ({ id, name, scopes, spaces, createdAt, connections }: Agent): ReactNode => (
+  const row = ({ id, name, scopes, spaces, createdAt, connections }: McpClient): ReactNode => (
     <li key={id} className="row">
       <RowText name={name} description="" chips={scopes}>
         <p className="actions muted">
           <span className={connections > 0 ? 'badge good' : 'badge'}>
             {connections > 1
-              ? t('agentConnectedTimes', String(connections))
-              : t(connections ? 'agentConnected' : 'agentOffline')}
+              ? t('clientConnectedTimes', String(connections))
+              : t(connections ? 'clientConnected' : 'clientOffline')}
           </span>
-          {`${t('labelled', t('agentSpaces'), spaces.join(', '))} · ${formatTime(createdAt)}`}
+          {`${t('labelled', t('clientSpaces'), spaces.join(', '))} · ${formatTime(createdAt)}`}
         </p>
       </RowText>
       <div className="actions">
         <button
           type="button"
           aria-label={t('revokeNamed', name)}
-          onClick={() => perform(() => call('agents.revoke', { id }))}
+          onClick={() => perform(() => call('clients.revoke', { id }))}
         >
           {t('revoke')}
         </button>
@@ -48,21 +48,21 @@ export function AgentsScreen(): ReactNode {
       <div className="heading">
         <h1>{t('navAgents')}</h1>
         <button type="button" className="primary" onClick={() => setAdding(true)}>
-          {t('agentAdd')}
+          {t('clientAdd')}
         </button>
       </div>
       <WhenReady query={query}>
-        {(agents) =>
-          agents.length === 0 ? (
-            <EmptyState title={t('agentsEmpty')} text={t('agentsText')} />
+        {(clients) =>
+          clients.length === 0 ? (
+            <EmptyState title={t('clientsEmpty')} text={t('clientsText')} />
           ) : (
-            <ul className="rows">{agents.map(row)}</ul>
+            <ul className="rows">{clients.map(row)}</ul>
           )
         }
       </WhenReady>
       <SpaceList perform={perform} />
       {isAdding && (
-        <Dialog title={t('agentAdd')} onClose={() => setAdding(false)}>
+        <Dialog title={t('clientAdd')} onClose={() => setAdding(false)}>
           <AddClient />
         </Dialog>
       )}

@@ -1,5 +1,5 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import { scopeSchema } from '../../../core/agent/model.ts';
+import { scopeSchema } from '../../../core/client/model.ts';
 import { personalSpace } from '../../../core/skill/space.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
@@ -35,8 +35,8 @@ export function AddClient(): ReactNode {
       spaces: form.getAll('spaces').map(String),
     };
     await perform(async () => {
-      if (!given.name || given.scopes.length === 0 || given.spaces.length === 0) throw new Error(t('agentIncomplete'));
-      setKey((await call('agents.create', given)).key);
+      if (!given.name || given.scopes.length === 0 || given.spaces.length === 0) throw new Error(t('clientIncomplete'));
+      setKey((await call('clients.create', given)).key);
     });
   }
 
@@ -47,14 +47,14 @@ export function AddClient(): ReactNode {
         {t('name')}
         <input name="name" required maxLength={100} autoComplete="off" />
       </label>
-      <Choices name="scopes" title={t('agentScopes')} choices={scopes} showsValue />
+      <Choices name="scopes" title={t('clientScopes')} choices={scopes} showsValue />
       <Choices
         name="spaces"
-        title={t('agentSpaces')}
+        title={t('clientSpaces')}
         choices={names.map((value) => ({ value, label: value, isDefault: value === personalSpace }))}
       />
       <ErrorNotice message={error} />
-      <SubmitOrCancel label={t('agentCreate')} isBusy={isBusy} />
+      <SubmitOrCancel label={t('clientCreate')} isBusy={isBusy} />
     </form>
   );
 }
@@ -96,17 +96,17 @@ function NewKey({ value }: { value: string }): ReactNode {
   );
   return (
     <>
-      <p role="status">{t('agentKeyOnce')}</p>
+      <p role="status">{t('clientKeyOnce')}</p>
       <pre className="snippet">{value}</pre>
-      <p className="muted">{t('agentConfigText')}</p>
+      <p className="muted">{t('clientConfigText')}</p>
       <pre className="snippet">{config}</pre>
       <div className="actions">
         {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus is gone. */}
         <button type="button" className="primary" autoFocus onClick={closeDialog}>
           {t('done')}
         </button>
-        {copyButton(t('agentCopyConfig'), config)}
-        {copyButton(t('agentCopyKey'), value)}
+        {copyButton(t('clientCopyConfig'), config)}
+        {copyButton(t('clientCopyKey'), value)}
       </div>
     </>
   );

@@ -3,7 +3,7 @@ import * as z from '../zod.ts';
 export const scopeSchema = z.enum(['cloud_skill:read', 'cloud_skill:execute', 'cloud_skill:write', 'memory:read']);
 
 /** A client that holds a key, and what that key allows. */
-export const agentSchema = z.object({
+export const clientSchema = z.object({
   id: z.string(),
   name: z.string().trim().min(1).max(100),
   scopes: z.array(scopeSchema),
@@ -12,8 +12,8 @@ export const agentSchema = z.object({
 });
 
 export type Scope = z.infer<typeof scopeSchema>;
-export type Agent = z.infer<typeof agentSchema>;
+export type McpClient = z.infer<typeof clientSchema>;
 
-export function hasScope({ scopes }: Pick<Agent, 'scopes'>, scope: Scope): boolean {
+export function hasScope({ scopes }: Pick<McpClient, 'scopes'>, scope: Scope): boolean {
   return scopes.includes(scope) || (scope === 'cloud_skill:read' && scopes.includes('memory:read'));
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import type { ListedSpace } from '../../../core/api/agent-page-apis.ts';
+import type { ListedSpace } from '../../../core/api/client-page-apis.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { formatTime } from '../../shared/format.ts';

@@ -1,4 +1,4 @@
-import { agentSchema } from '../agent/model.ts';
+import { clientSchema } from '../client/model.ts';
 import * as z from '../zod.ts';
 import type { Contracts } from './contract.ts';
 
@@ -18,19 +18,19 @@ const listedSpaceSchema = byName.extend({
   problems: z.array(z.string()),
 });
 
-/** Keys for agents, and team spaces. */
-export const agentPageApis = {
-  'agents.list': {
+/** Keys for clients, and team spaces. */
+export const clientPageApis = {
+  'clients.list': {
     summary: 'The clients that hold a key.',
     input: z.undefined(),
-    output: z.array(agentSchema.extend({ connections: z.number() })),
+    output: z.array(clientSchema.extend({ connections: z.number() })),
   },
-  'agents.create': {
+  'clients.create': {
     summary: 'Make a key, which cannot be read again.',
-    input: agentSchema.pick({ name: true, scopes: true, spaces: true }),
+    input: clientSchema.pick({ name: true, scopes: true, spaces: true }),
     output: z.object({ key: z.string() }),
   },
-  'agents.revoke': {
+  'clients.revoke': {
     summary: 'End a key, with its links, runs and approvals.',
     input: z.object({ id: z.string() }),
     output: z.void(),

@@ -1,4 +1,4 @@
-import type { AgentInput, AgentOutput, SkillCard, SkillResource, SkillRoot } from '../../../core/api/agent-apis.ts';
+import type { ClientInput, ClientOutput, SkillCard, SkillResource, SkillRoot } from '../../../core/api/client-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { limits } from '../../../core/limits.ts';
 import { excerpt } from '../../../core/lines.ts';
@@ -9,14 +9,14 @@ import { withoutLibraries } from '../../../core/skill/revision.ts';
 import { asExactText } from '../../../core/utf8.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 import { toCard } from './directory.ts';
-import { type AgentCall, isDiscoverable, resolve } from './resolve.ts';
+import { type ClientCall, isDiscoverable, resolve } from './resolve.ts';
 
 const mostHits = 10;
 
 export async function recall(
-  call: AgentCall,
-  input: AgentInput<'recall_cloud_skill'>,
-): Promise<AgentOutput<'recall_cloud_skill'>> {
+  call: ClientCall,
+  input: ClientInput<'recall_cloud_skill'>,
+): Promise<ClientOutput<'recall_cloud_skill'>> {
   const { query, skill_id, slug, revision_id, resource } = input;
   if (resource && !revision_id.trim()) {
     throw new HostError('validation', 'A resource needs its revision_id, which the skill’s manifest comes with.');
@@ -37,10 +37,10 @@ export async function recall(
 }
 
 export async function listPage(
-  { agent, directory }: AgentCall,
-  { after, limit }: AgentInput<'list_skills'>,
+  { client, directory }: ClientCall,
+  { after, limit }: ClientInput<'list_skills'>,
 ): Promise<SkillCard[]> {
-  const rest = (await directory.list()).filter((entry) => entry.slug > after && isDiscoverable(agent, entry));
+  const rest = (await directory.list()).filter((entry) => entry.slug > after && isDiscoverable(client, entry));
   return rest
     .sort((a, b) => (a.slug < b.slug ? -1 : 1))
     .slice(0, limit)
@@ -55,18 +55,18 @@ export function findFile({ revision }: LoadedSkill, path: string): FileEntry | u
   return withoutLibraries(revision.files).find((file) => file.path === wanted);
 }
 
-async function discover({ agent, directory }: AgentCall, query: string): Promise<AgentOutput<'recall_cloud_skill'>> {
+async function discover({ client, directory }: ClientCall, query: string): Promise<ClientOutput<'recall_cloud_skill'>> {
   if (!query.trim())
     throw new HostError('validation', 'Give a query to search for, or the slug or skill_id of a skill.');
   if (query.length > limits.queryLength)
     throw new HostError('limit_exceeded', `A query cannot be longer than ${limits.queryLength} characters.`);
-  const hits = await directory.search(query, (entry) => isDiscoverable(agent, entry), mostHits);
+  const hits = await directory.search(query, (entry) => isDiscoverable(client, entry), mostHits);
   const warnings = hits.length > 0 ? [] : ['No skill matches. Try other words, or do the task without one.'];
   return { kind: 'discovery', skills: hits.map(toCard), warnings };
 }
 
 async function describe(
-  { deps, caller }: AgentCall,
+  { deps, caller }: ClientCall,
   loaded: LoadedSkill,
 ): Promise<Pick<SkillRoot, 'kind' | 'name' | 'description' | 'instructions' | 'manifest'>> {
   const { name, description, prompt, scripts } = loaded.revision.manifest;
@@ -91,7 +91,7 @@ async function describe(
 }
 
 async function read(
-  { deps }: AgentCall,
+  { deps }: ClientCall,
   loaded: LoadedSkill,
   path: string,
 ): Promise<Pick<SkillResource, 'kind' | 'resource' | 'content' | 'encoding' | 'mime_type'>> {

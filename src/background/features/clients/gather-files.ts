@@ -1,5 +1,5 @@
-import { readComponents } from '../../../core/agent/components.ts';
-import type { AgentInput } from '../../../core/api/agent-apis.ts';
+import type { ClientInput } from '../../../core/api/client-apis.ts';
+import { readComponents } from '../../../core/client/components.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import type { PackageFile } from '../../../core/skill/model.ts';
@@ -7,13 +7,13 @@ import { entryPaths } from '../../../core/skill/package-files.ts';
 import { withoutLibraries } from '../../../core/skill/revision.ts';
 import type { RevisionRow } from '../../store/database.ts';
 import { downloadPackages } from '../skills/download.ts';
-import type { AgentCall } from './resolve.ts';
+import type { ClientCall } from './resolve.ts';
 
-type Input = AgentInput<'save_cloud_skill'>;
+type Input = ClientInput<'save_cloud_skill'>;
 
-/** The files of the revision that an agent saves: those of its `url`, or else of `base`, with its changes. */
+/** The files of the revision that a client saves: those of its `url`, or else of `base`, with its changes. */
 export async function gatherFiles(
-  call: AgentCall,
+  call: ClientCall,
   input: Input,
   base: RevisionRow | undefined,
 ): Promise<PackageFile[]> {
@@ -57,7 +57,7 @@ export async function gatherFiles(
   return Array.from(files, ([path, content]) => ({ path, content }));
 }
 
-async function importFiles({ deps, caller }: AgentCall, url: string): Promise<PackageFile[]> {
+async function importFiles({ deps, caller }: ClientCall, url: string): Promise<PackageFile[]> {
   const admit = deps.approvals.admitDownloads(caller, url);
   const [found, ...others] = await downloadPackages(deps, url, { admit, signal: caller.signal });
   if (!found || others.length > 0) {

@@ -1,4 +1,4 @@
-import type { AgentInput, AgentOutput } from '../../../core/api/agent-apis.ts';
+import type { ClientInput, ClientOutput } from '../../../core/api/client-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
@@ -8,14 +8,14 @@ import type { NewRevision } from '../../store/skill-rows.ts';
 import { readPackage, toRevision } from '../skills/install.ts';
 import { type Entry, toCard } from './directory.ts';
 import { gatherFiles } from './gather-files.ts';
-import { type AgentCall, assertSpace, findEntry } from './resolve.ts';
+import { assertSpace, type ClientCall, findEntry } from './resolve.ts';
 
-type Input = AgentInput<'save_cloud_skill'>;
+type Input = ClientInput<'save_cloud_skill'>;
 
 /** Always stores a draft first, so that a refusal to publish loses nothing. */
-export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'save_cloud_skill'>> {
-  const { deps, directory, agent, caller } = call;
-  assertSpace(agent, personalSpace);
+export async function save(call: ClientCall, input: Input): Promise<ClientOutput<'save_cloud_skill'>> {
+  const { deps, directory, client, caller } = call;
+  assertSpace(client, personalSpace);
   const expected = input.expected_revision_id.trim();
   const named = await findTarget(call, input);
   const baseId = named && (await baseOf(call, named, expected));
@@ -44,7 +44,7 @@ export async function save(call: AgentCall, input: Input): Promise<AgentOutput<'
   return { kind: 'saved', ...toCard(entry), description, revision_id: revision.id, published, warnings };
 }
 
-async function findTarget(call: AgentCall, input: Input): Promise<SkillRow | undefined> {
+async function findTarget(call: ClientCall, input: Input): Promise<SkillRow | undefined> {
   const [slug, name] = [input.slug.trim(), normalizeName(input.name)];
   const find = async (text: string): Promise<SkillRow | undefined> => (await findEntry(call, text))?.skill;
   const candidates = [await find(slug), await call.deps.store.findByName(name), await find(name)];
@@ -54,7 +54,7 @@ async function findTarget(call: AgentCall, input: Input): Promise<SkillRow | und
 
   const [teams] = candidates;
   if (!teams) throw new HostError('not_found', `There is no skill "${excerpt(slug)}".`);
-  assertSpace(call.agent, teams.space);
+  assertSpace(call.client, teams.space);
   throw new HostError('forbidden', `"${teams.name}" is in a team space, which is read-only.`);
 }
 
@@ -65,8 +65,8 @@ function renaming({ name }: SkillRow): HostError {
   );
 }
 
-/** An agent goes on from the revision that it names, or else from its own last draft, but never from another's. */
-async function baseOf({ deps, caller }: AgentCall, skill: SkillRow, expected: string): Promise<string> {
+/** A client goes on from the revision that it names, or else from its own last draft, but never from another's. */
+async function baseOf({ deps, caller }: ClientCall, skill: SkillRow, expected: string): Promise<string> {
   const draftId = skill.agentDrafts?.[caller.source.id];
   const isOpen = draftId && (await deps.store.getLink(skill.id, draftId)).state !== 'archived';
   const bases = [...(isOpen ? [draftId] : []), ...(skill.isDraft ? [] : [skill.revisionId])];
@@ -80,7 +80,7 @@ async function baseOf({ deps, caller }: AgentCall, skill: SkillRow, expected: st
       );
 }
 
-async function publish({ deps, caller }: AgentCall, skill: SkillRow, revision: NewRevision): Promise<void> {
+async function publish({ deps, caller }: ClientCall, skill: SkillRow, revision: NewRevision): Promise<void> {
   if (!skill.isDraft && skill.revisionId === revision.id) return;
   await deps.approvals.requirePublish(caller, skill, revision.id);
   // The user has seen the changes against this revision, and against no other.

@@ -1,4 +1,5 @@
-import type { AgentInput, AgentOutput } from '../../../core/api/agent-apis.ts';
+import type { ClientInput, ClientOutput } from '../../../core/api/client-apis.ts';
+import type { Reporting } from '../../../core/api/contract.ts';
 import { HostError } from '../../../core/errors.ts';
 import { separateFiles } from '../../../core/result-files.ts';
 import { toJsonText } from '../../../core/result-json.ts';
@@ -9,17 +10,17 @@ import { findScript, loadEnabled, loadPinned } from '../skills/call.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 import { runScript } from '../skills/run-script.ts';
 import { findFile } from './recall.ts';
-import { type AgentCall, resolve } from './resolve.ts';
+import { type ClientCall, resolve } from './resolve.ts';
 
-type Execution = AgentOutput<'execute_cloud_skill'>;
+type Execution = ClientOutput<'execute_cloud_skill'>;
 
 const mostWarnings = 20;
 /** What models can look at. */
 const imageType = /^image\/(png|jpeg|gif|webp)$/;
 
 export async function execute(
-  call: AgentCall,
-  input: AgentInput<'execute_cloud_skill'>,
+  call: ClientCall & Reporting<string>,
+  input: ClientInput<'execute_cloud_skill'>,
   readAttachment: (id: string) => Promise<Blob>,
 ): Promise<Execution> {
   const { deps, caller } = call;
@@ -32,14 +33,14 @@ export async function execute(
     script: { ...script, timeoutSeconds: Math.min(script.timeoutSeconds, input.timeout_seconds ?? Infinity) },
     params: input.input_args,
     onLog({ level, text }): void {
-      if (level === 'progress') caller.progress(text);
+      if (level === 'progress') call.progress(text);
       else if (level === 'warn' && warnings.length < mostWarnings) warnings.push(text);
     },
     confirm: () => loadEnabled(deps, caller, skill.name),
   });
 
   // Naming an upload must not show it to a script's caller, if the script could not have read it.
-  const mayRead = script.grants.includes('CAT.agent.opfs');
+  const mayRead = script.grants.includes('CAT.client.opfs');
   const shown = await separateImages(result, mayRead ? readAttachment : undefined);
   const ofTool = script.tool && (result as ToolResult);
   const failure = ofTool && !ofTool.success ? textOfResult(ofTool) || 'The tool did not succeed.' : undefined;

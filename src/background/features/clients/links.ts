@@ -1,14 +1,14 @@
 import browser from 'webextension-polyfill';
-import { handshakeMs, linkHost, portsFrom, revokedCode } from '../../../core/agent/link.ts';
-import type { Agent } from '../../../core/agent/model.ts';
-import { type Handle, openSession } from '../../../core/rpc/session.ts';
+import { handshakeMs, linkHost, portsFrom, revokedCode } from '../../../core/client/link.ts';
+import type { McpClient } from '../../../core/client/model.ts';
+import { type Connection, type Handle, openSession } from '../../../core/rpc/session.ts';
 import { announce } from '../../platform/announce.ts';
 import { keepAlive } from '../../platform/keep-alive.ts';
-import type { AgentStore } from '../../store/agent-store.ts';
+import type { ClientStore } from '../../store/client-store.ts';
 import { shakeHands } from './handshake.ts';
 
 /** Wakes a stopped service worker, as often as the browser allows. */
-export const dialAlarm = 'dial-agents';
+export const dialAlarm = 'dial-clients';
 
 const dialMs = 1000;
 /** A command may sit just above one that has since left, as when a client tries a server out first. */
@@ -19,14 +19,14 @@ const failuresOfForeignPort = 3;
 const refusingMs = 30 * 24 * 60 * 60 * 1000;
 
 interface Link {
-  agentId: string;
+  clientId: string;
   revoke(): void;
 }
 
-/** Finds the commands that agents have started, and serves those that hold a key. */
+/** Finds the commands that clients have started, and serves those that hold a key. */
 export class Links {
-  readonly #store: AgentStore;
-  readonly #serve: (agent: Agent) => Handle;
+  readonly #store: ClientStore;
+  readonly #serve: (client: McpClient, connection: Connection) => Handle;
   /** Ports that are being tried or have a socket. */
   readonly #taken = new Set<number>();
   /** Failed handshakes in a row, by port. Another program's port is tried only in the full rounds. */
@@ -34,17 +34,17 @@ export class Links {
   readonly #links = new Set<Link>();
   #timer?: number;
 
-  constructor(store: AgentStore, serve: (agent: Agent) => Handle) {
+  constructor(store: ClientStore, serve: (client: McpClient, connection: Connection) => Handle) {
     this.#store = store;
     this.#serve = serve;
   }
 
   /** Tries every port now, and from then on the lowest free ones, which new commands take. */
   async dialAll(): Promise<void> {
-    const { agents, firstPort, lastRevokedAt = 0 } = await this.#store.get();
+    const { clients, firstPort, lastRevokedAt = 0 } = await this.#store.get();
     clearInterval(this.#timer);
     if (firstPort === undefined) return;
-    if (agents.length === 0 && Date.now() > lastRevokedAt + refusingMs)
+    if (clients.length === 0 && Date.now() > lastRevokedAt + refusingMs)
       return void (await browser.alarms.clear(dialAlarm));
 
     const ports = portsFrom(firstPort);
@@ -56,12 +56,12 @@ export class Links {
     if (!(await browser.alarms.get(dialAlarm))) await browser.alarms.create(dialAlarm, { periodInMinutes: 0.5 });
   }
 
-  countOf(agentId: string): number {
-    return [...this.#links].filter((link) => link.agentId === agentId).length;
+  countOf(clientId: string): number {
+    return [...this.#links].filter((link) => link.clientId === clientId).length;
   }
 
-  revoke(agentId: string): void {
-    for (const link of this.#links) if (link.agentId === agentId) link.revoke();
+  revoke(clientId: string): void {
+    for (const link of this.#links) if (link.clientId === clientId) link.revoke();
   }
 
   #failuresAt(port: number): number {
@@ -95,20 +95,20 @@ export class Links {
     const socket = new WebSocket(`ws://${linkHost}:${port}/`);
     const closed = new Promise((resolve) => socket.addEventListener('close', resolve));
     try {
-      const agent = await shakeHands(socket, port, async () => (await this.#store.get()).agents);
-      await (agent ? this.#attach(socket, agent, closed) : closed);
+      const client = await shakeHands(socket, port, async () => (await this.#store.get()).clients);
+      await (client ? this.#attach(socket, client, closed) : closed);
     } finally {
       socket.close();
     }
   }
 
-  async #attach(socket: WebSocket, agent: Agent, closed: Promise<unknown>): Promise<void> {
+  async #attach(socket: WebSocket, client: McpClient, closed: Promise<unknown>): Promise<void> {
     const session = openSession(
       (reply) => socket.send(JSON.stringify(reply)),
-      () => this.#serve(agent),
+      (connection) => this.#serve(client, connection),
     );
     const link: Link = {
-      agentId: agent.id,
+      clientId: client.id,
       revoke(): void {
         socket.close(revokedCode);
         session.close();
@@ -116,15 +116,15 @@ export class Links {
     };
     this.#links.add(link);
     // The key may have been revoked during the handshake.
-    const isValid = this.#store.get().then(({ agents }) => agents.some(({ id }) => id === agent.id));
+    const isValid = this.#store.get().then(({ clients }) => clients.some(({ id }) => id === client.id));
     socket.onmessage = async ({ data }) =>
       (await isValid) && socket.readyState === WebSocket.OPEN && session.receive(JSON.parse(data));
     if (!(await isValid)) link.revoke();
 
-    announce('agents');
+    announce('clients');
     await closed.finally(keepAlive());
     session.close();
     this.#links.delete(link);
-    announce('agents');
+    announce('clients');
   }
 }

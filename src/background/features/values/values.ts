@@ -74,6 +74,11 @@ export class Values {
     announce('values');
   }
 
+  /** A change that the user makes. `script` is set where the owner is a userscript. */
+  edit(ownerId: string, script: UserscriptRow | undefined, changes: ValueChanges): Promise<void> {
+    return script ? this.write({ script, changes }, true) : this.writeOfSkill(ownerId, changes);
+  }
+
   /** A write can come both by port and by the journal, and the second must not undo a later one. */
   isNew(writer: string, sequence: number): boolean {
     if (sequence <= (this.#lastWrites.get(writer) ?? 0)) return false;

@@ -12,7 +12,7 @@ const componentSchema = z.object({
   encoding: z.enum(['utf-8', 'utf8', 'base64']).optional(),
 });
 
-/** The files that an agent hands over, by path. Null takes a file out. */
+/** The files that a client hands over, by path. Null takes a file out. */
 export function readComponents(json: string): Map<string, Bytes | null> {
   try {
     const parsed = z.array(componentSchema).safeParse(JSON.parse(json.trim() || '[]'));

@@ -1,4 +1,4 @@
-import type { Agent } from '../../../core/agent/model.ts';
+import type { McpClient } from '../../../core/client/model.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
@@ -7,19 +7,19 @@ import type { SkillDeps } from '../skills/deps.ts';
 import { skillDisabled } from '../skills/manage.ts';
 import type { Directory, Entry } from './directory.ts';
 
-/** One call of an agent. */
-export interface AgentCall {
+/** One call of a client. */
+export interface ClientCall {
   deps: SkillDeps;
   directory: Directory;
-  agent: Agent;
+  client: McpClient;
   caller: Caller;
 }
 
-export function isDiscoverable({ spaces }: Agent, { skill }: Entry): boolean {
+export function isDiscoverable({ spaces }: McpClient, { skill }: Entry): boolean {
   return skill.enabled && !skill.isDraft && spaces.includes(skill.space);
 }
 
-export function assertSpace({ spaces }: Agent, space: string): void {
+export function assertSpace({ spaces }: McpClient, space: string): void {
   if (spaces.includes(space)) return;
   throw new HostError(
     'forbidden',
@@ -28,14 +28,14 @@ export function assertSpace({ spaces }: Agent, space: string): void {
 }
 
 /** A model may well give the name in place of the slug. */
-export async function findEntry({ deps, directory }: AgentCall, slug: string): Promise<Entry | undefined> {
+export async function findEntry({ deps, directory }: ClientCall, slug: string): Promise<Entry | undefined> {
   const entry = await directory.findBySlug(slug.toLowerCase());
   return entry ?? directory.findById((await deps.store.findByName(normalizeName(slug)))?.id ?? '');
 }
 
 /** The skill and the published revision that a call means. */
 export async function resolve(
-  call: AgentCall,
+  call: ClientCall,
   given: { skill_id: string; slug: string; revision_id: string },
 ): Promise<Entry & { revisionId: string; warnings: string[] }> {
   const [id, slug, pin] = [given.skill_id.trim(), given.slug.trim(), given.revision_id.trim()];
@@ -44,7 +44,7 @@ export async function resolve(
   if (!entry)
     throw new HostError('not_found', `There is no skill "${excerpt(id || slug)}". Search for it with a query.`);
   const { skill } = entry;
-  assertSpace(call.agent, skill.space);
+  assertSpace(call.client, skill.space);
   if (id && slug && (await findEntry(call, slug))?.skill.id !== id) {
     throw new HostError('validation', `slug and skill_id do not name the same skill. That id is "${entry.slug}".`);
   }
@@ -56,7 +56,7 @@ export async function resolve(
   return { ...entry, revisionId, warnings };
 }
 
-async function assertPublished({ deps }: AgentCall, { skill, slug }: Entry, revisionId: string): Promise<void> {
+async function assertPublished({ deps }: ClientCall, { skill, slug }: Entry, revisionId: string): Promise<void> {
   const links = await deps.store.listLinksTo(revisionId);
   const own = links.find(({ skillId }) => skillId === skill.id);
   if (own?.state === 'published') return;

@@ -1,12 +1,12 @@
-import { type Greeting, greetingSchema, handshakeMs, isProven, prove } from '../../../core/agent/link.ts';
-import type { AgentRow } from '../../store/agent-store.ts';
+import { type Greeting, greetingSchema, handshakeMs, isProven, prove } from '../../../core/client/link.ts';
+import type { ClientRow } from '../../store/client-store.ts';
 
-/** The extension's half. Gives the agent whose key the other end holds, which learns nothing until it has proved that. */
+/** The extension's half. Gives the client whose key the other end holds, which learns nothing until it has proved that. */
 export async function shakeHands(
   socket: WebSocket,
   port: number,
-  listAgents: () => Promise<AgentRow[]>,
-): Promise<AgentRow | undefined> {
+  listClients: () => Promise<ClientRow[]>,
+): Promise<ClientRow | undefined> {
   const send = (greeting: Greeting): void => socket.send(JSON.stringify(greeting));
   const signal = AbortSignal.timeout(handshakeMs);
   const own = crypto.randomUUID();
@@ -15,10 +15,10 @@ export async function shakeHands(
   const { data } = (await next(socket, 'message', signal)) as MessageEvent<string>;
   const { nonce = '', proof } = greetingSchema.parse(JSON.parse(data));
 
-  for (const agent of await listAgents()) {
-    if (!(await isProven(agent.key, ['command', port, own, nonce], proof))) continue;
-    send({ proof: await prove(agent.key, ['extension', port, own, nonce]) });
-    return agent;
+  for (const client of await listClients()) {
+    if (!(await isProven(client.key, ['command', port, own, nonce], proof))) continue;
+    send({ proof: await prove(client.key, ['extension', port, own, nonce]) });
+    return client;
   }
   send({ refused: true });
   return undefined;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatKey, parseKey } from '../../../../src/core/agent/key.ts';
-import { isProven, prove, toSigningKey } from '../../../../src/core/agent/link.ts';
+import { formatKey, parseKey } from '../../../../src/core/client/key.ts';
+import { isProven, prove, toSigningKey } from '../../../../src/core/client/link.ts';
 
 const key = { firstPort: 31_999, secret: Uint8Array.from({ length: 32 }, (_, index) => index * 8) };
 

@@ -1,4 +1,4 @@
-import type { SkillCard } from '../../../core/api/agent-apis.ts';
+import type { SkillCard } from '../../../core/api/client-apis.ts';
 import { SkillIndex } from '../../../core/search/skill-index.ts';
 import { maxSlugLength, toSlug } from '../../../core/skill/slug.ts';
 import { splitName } from '../../../core/skill/space.ts';
@@ -19,7 +19,7 @@ interface Entries {
 
 const suffixLength = 8;
 
-/** The library as agents address it: by id, slug and search. Read when first needed, and again after a change. */
+/** The library as clients address it: by id, slug and search. Read when first needed, and again after a change. */
 export class Directory {
   readonly #store: SkillStore;
   readonly #index = new SkillIndex();

@@ -1,4 +1,4 @@
-import type { Scope } from '../agent/model.ts';
+import type { Scope } from '../client/model.ts';
 import { fileEntrySchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import type { Contract } from './contract.ts';
@@ -43,8 +43,8 @@ const resourceSchema = identity.extend({
 
 const discoverySchema = z.object({ kind: z.literal('discovery'), skills: z.array(cardSchema), warnings });
 
-/** What an agent may call. All but `list_skills` are MCP tools, and their summaries are what a model reads. */
-export const agentApis = {
+/** What a client may call. All but `list_skills` are MCP tools, and their summaries are what a model reads. */
+export const clientApis = {
   recall_cloud_skill: {
     scope: 'cloud_skill:read',
     summary:
@@ -111,6 +111,7 @@ export const agentApis = {
       failure: z.string().optional(),
       warnings,
     }),
+    progress: z.string(),
   },
   list_skills: {
     scope: 'cloud_skill:read',
@@ -120,9 +121,9 @@ export const agentApis = {
   },
 } satisfies Record<string, Contract & { scope: Scope }>;
 
-export type AgentApis = typeof agentApis;
-export type AgentInput<Name extends keyof AgentApis> = z.output<AgentApis[Name]['input']>;
-export type AgentOutput<Name extends keyof AgentApis> = z.output<AgentApis[Name]['output']>;
+export type ClientApis = typeof clientApis;
+export type ClientInput<Name extends keyof ClientApis> = z.output<ClientApis[Name]['input']>;
+export type ClientOutput<Name extends keyof ClientApis> = z.output<ClientApis[Name]['output']>;
 export type SkillCard = z.infer<typeof cardSchema>;
 export type SkillRoot = z.infer<typeof rootSchema>;
 export type SkillResource = z.infer<typeof resourceSchema>;

@@ -1,0 +1,44 @@
+import { type ClientApis, clientApis } from '../../core/api/client-apis.ts';
+import { createDispatch } from '../../core/api/contract.ts';
+import { uploadsFolder } from '../../core/api/workspace-apis.ts';
+import { hasScope, type McpClient } from '../../core/client/model.ts';
+import { HostError } from '../../core/errors.ts';
+import type { Connection, Handle } from '../../core/rpc/session.ts';
+import type { Caller } from '../features/caller.ts';
+import { execute } from '../features/clients/execute.ts';
+import { clientSource } from '../features/clients/keys.ts';
+import { listPage, recall } from '../features/clients/recall.ts';
+import type { ClientCall } from '../features/clients/resolve.ts';
+import { save } from '../features/clients/save.ts';
+import type { Services } from './services.ts';
+
+/** A client has its key's scopes, and sees only its key's spaces, also through the skills that it runs. */
+export function createClientGate({
+  skills: deps,
+  directory,
+  workspace,
+}: Services): (client: McpClient, connection: Connection) => Handle {
+  const readAttachment = async (id: string): Promise<Blob> => (await workspace.read(`${uploadsFolder}/${id}`)).data;
+  const dispatch = createDispatch<ClientApis, ClientCall>(
+    clientApis,
+    {
+      recall_cloud_skill: (input, call) => recall(call, input),
+      save_cloud_skill: (input, call) => save(call, input),
+      execute_cloud_skill: (input, call) => execute(call, input, readAttachment),
+      list_skills: (input, call) => listPage(call, input),
+    },
+    ({ scope }, { client }) => {
+      if (hasScope(client, scope)) return;
+      throw new HostError(
+        'forbidden',
+        `This key lacks the scope ${scope}. The user can create one that has it, under Agents in Skillmonkey's options.`,
+      );
+    },
+  );
+
+  return (client, { signal: lifetime }) =>
+    ({ name, input }, { signal, progress }) => {
+      const caller: Caller = { kind: 'client', source: clientSource(client), client, lifetime, signal };
+      return dispatch(name, input, { deps, directory, client, caller, progress });
+    };
+}
