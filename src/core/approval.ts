@@ -1,3 +1,4 @@
+import { toJsonText } from './result-json.ts';
 import { sourceSchema, toolLookSchema } from './skill/model.ts';
 import * as z from './zod.ts';
 
@@ -21,7 +22,7 @@ export const questionSchema = z.discriminatedUnion('kind', [
     kind: z.literal('tool'),
     /** Keeps it from merging with an equal one. */
     nonce: z.string(),
-    tool: toolLookSchema.extend({ params: z.string() }),
+    tool: toolLookSchema,
     prompt: toolPromptSchema,
   }),
   parties.extend({
@@ -33,10 +34,12 @@ export const questionSchema = z.discriminatedUnion('kind', [
     owner: sourceSchema.optional(),
   }),
   parties.extend({ kind: z.literal('download'), host: z.string() }),
+  asker.extend({ kind: z.literal('import'), host: z.string(), url: z.string() }),
   asker.extend({ kind: z.enum(['connect', 'cookies']), host: z.string() }),
   parties.extend({ kind: z.literal('request'), host: z.string(), hasCookies: z.boolean() }),
   parties.extend({
     kind: z.literal('run'),
+    revisionId: z.string(),
     grants: z.array(z.string()),
     usesSecrets: z.boolean(),
     hosts: z.array(z.string()),
@@ -44,9 +47,32 @@ export const questionSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
-/** A tool's primary button is `once`. */
-export const answerSchema = z.enum(['once', 'always', 'secondary', 'deny']);
+const waitingCallSchema = z.object({ script: z.string(), params: z.string(), cutLength: z.number() });
 
+export const promptViewSchema = z.object({
+  question: questionSchema,
+  /** What "Allow once" lets run. */
+  calls: z.array(waitingCallSchema.extend({ count: z.number() })),
+  /** The caller's requests that wait for a later prompt. */
+  otherCount: z.number(),
+  /** The caller has just been refused something else. */
+  isPersistent: z.boolean(),
+  seen: z.number(),
+});
+
+/** A tool's primary button is `once`. `deny-all` is for all that the caller asks for a while, and `never` is Always deny. */
+export const answerSchema = z.enum(['once', 'always', 'secondary', 'deny', 'deny-all', 'never']);
+
+/** A prompt says how much of longer parameters it leaves out. */
+const mostParamsLength = 100_000;
+
+export async function toWaitingCall(script: string, args: object): Promise<WaitingCall> {
+  const json = await toJsonText(args, ({ type, size }) => `[${type || 'Blob'}, ${size} bytes]`, 2);
+  return { script, params: json.slice(0, mostParamsLength), cutLength: Math.max(json.length - mostParamsLength, 0) };
+}
+
+export type WaitingCall = z.infer<typeof waitingCallSchema>;
+export type PromptView = z.infer<typeof promptViewSchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type Answer = z.infer<typeof answerSchema>;
 export type ToolPrompt = z.infer<typeof toolPromptSchema>;

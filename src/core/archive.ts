@@ -3,8 +3,6 @@ import {
   BlobWriter,
   configure,
   type FileEntry,
-  TextReader,
-  Uint8ArrayReader,
   Uint8ArrayWriter,
   ZipReader,
   ZipWriter,
@@ -23,6 +21,8 @@ export interface ListedFile {
   path: string;
   size: number;
   read(): Promise<Bytes>;
+  /** Unpacks it piece by piece. */
+  copyTo?(sink: WritableStream): Promise<void>;
   /** A symbolic link. */
   isLink?: boolean;
   /** The archive does not say in which encoding the name is. */
@@ -30,19 +30,20 @@ export interface ListedFile {
 }
 
 /** Unpacks nothing, so that sizes and paths can be refused first. */
-export function listArchive(archive: Blob): Promise<ListedFile[]> {
+export function listArchive(archive: Blob, isUncounted = (_path: string): boolean => false): Promise<ListedFile[]> {
   return explainDamage(async () => {
     const reader = new ZipReader(new BlobReader(archive), { checkCrc32: true, filenameValidation: 'tolerant' });
     const files: ListedFile[] = [];
     let count = 0;
     for await (const entry of reader.getEntriesGenerator()) {
-      assertArchiveSize(++count, 0);
       const path = entry.filename.replaceAll('\\', '/').normalize();
+      if (!isUncounted(path)) assertArchiveSize(++count, 0);
       if (entry.directory || path.endsWith('/') || /(^|\/)(__MACOSX\/|\._)/.test(path)) continue;
       files.push({
         path,
         size: entry.uncompressedSize,
-        read: () => unpack(entry),
+        read: () => unpack(entry, new Uint8ArrayWriter()) as Promise<Bytes>,
+        copyTo: async (sink) => void (await unpack(entry, sink)),
         isLink: entry.symlink,
         isNameGuessed: !entry.filenameUTF8 && /[^ -~]/.test(path),
       });
@@ -52,8 +53,7 @@ export function listArchive(archive: Blob): Promise<ListedFile[]> {
 }
 
 /** Reads and checks every file before any is used, so that a damaged archive changes nothing. */
-export async function readArchive(archive: Blob): Promise<Files> {
-  const listed = await listArchive(archive);
+export async function readAll(listed: ListedFile[]): Promise<Files> {
   assertArchiveSize(listed.length, totalSize(listed));
   const files: Files = new Map();
   for (const { path, read } of listed) files.set(path, await read());
@@ -70,11 +70,11 @@ export function assertArchiveSize(fileCount: number, bytes: number): void {
   throw new HostError('limit_exceeded', `The archive is too large: it cannot unpack to more than ${limit}.`);
 }
 
-async function unpack(entry: FileEntry): Promise<Bytes> {
+async function unpack(entry: FileEntry, sink: Uint8ArrayWriter | WritableStream): Promise<unknown> {
   if (entry.encrypted)
     throw new HostError('invalid_file', 'The archive is protected by a password. Pack it again without one.');
   // The library refuses an entry that unpacks to more than it declared.
-  return explainDamage(() => entry.getData(new Uint8ArrayWriter()) as Promise<Bytes>);
+  return explainDamage(() => entry.getData(sink));
 }
 
 export function explainDamage<T>(read: () => Promise<T>): Promise<T> {
@@ -85,10 +85,16 @@ export function explainDamage<T>(read: () => Promise<T>): Promise<T> {
   });
 }
 
-export async function writeArchive(files: Iterable<[string, Bytes | string]>): Promise<Blob> {
-  const writer = new ZipWriter(new BlobWriter('application/zip'));
-  for (const [path, content] of files) {
-    await writer.add(path, typeof content === 'string' ? new TextReader(content) : new Uint8ArrayReader(content));
-  }
-  return writer.close();
+type Contents = Iterable<[string, Bytes | Blob | string]> | AsyncIterable<[string, Bytes | Blob | string]>;
+
+export async function writeArchive(files: Contents): Promise<Blob> {
+  const blob = new BlobWriter('application/zip');
+  await writeArchiveTo(blob, files);
+  return blob.getData();
+}
+
+export async function writeArchiveTo(sink: BlobWriter | WritableStream, files: Contents): Promise<void> {
+  const writer = new ZipWriter(sink);
+  for await (const [path, content] of files) await writer.add(path, new BlobReader(new Blob([content])));
+  await writer.close();
 }

@@ -53,6 +53,9 @@ export const isSkillGrant = (grant: string): boolean => skillGrants.includes(gra
 export const isValueGrant = (grant: string): boolean => valueGrants.includes(grant as never);
 const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
 
+/** Whether a SkillScript can do anything with it. */
+export const isWorkingGrant = (grant: string): boolean => isSkillGrant(grant) && !isMissingGrant(grant);
+
 /** Why a grant will not work, if it will not. */
 export function findGrantWarning(grant: string, isKnown: (grant: string) => boolean): string | undefined {
   if (isMissingGrant(grant)) return `Skillmonkey does not have ${grant}, so calls to it will fail.`;

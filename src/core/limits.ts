@@ -12,6 +12,9 @@ export const limits = {
   archiveBytes: 512 * MiB,
   archiveFiles: 100_000,
   skillDownloadBytes: 200 * MiB,
+  /** The earlier versions of a userscript, or the drafts and archived revisions of a skill, without libraries. */
+  historyEntries: 50,
+  historyBytes: 64 * MiB,
   spaceIndexBytes: 16 * MiB,
   queryLength: 4000,
   /** The official client closes the connection at 10 MiB. */
@@ -28,6 +31,9 @@ export const limits = {
   /** A run's further calls to the gate wait in its Worker. */
   openCallsPerRun: 64,
   pauseSecondsPerRun: 300,
+  /** How long a prompt waits for an answer, and how long a refusal holds. */
+  promptSeconds: 300,
+  refusalSeconds: 300,
   logLinesPerRun: 500,
   logLineLength: 8 * KiB,
   /** Reports of progress past these are merged. */

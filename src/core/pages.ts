@@ -14,7 +14,8 @@ export const changesChannel = 'changes';
 export type Topic =
   | 'userscripts'
   | 'skills'
-  | 'prompts'
+  | 'history'
+  | 'updates'
   | 'approvals'
   | 'runs'
   | 'workspace'

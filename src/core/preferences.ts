@@ -2,12 +2,21 @@ import * as z from './zod.ts';
 
 export const preferencesSchema = z.object({
   /** Zero checks only by hand. */
-  updateIntervalDays: z.number().min(0).max(365).default(1),
+  updateIntervalDays: z.number().min(0).max(365),
   /** Whether an update that gains nothing and replaces no edits is installed unasked. */
-  installsUpdates: z.boolean().default(true),
+  installsUpdates: z.boolean(),
   /** Whether a tool with `autoApprove` runs without its prompt. As an approval, it is in no backup. */
-  approvesTools: z.boolean().default(false),
-  showsBadge: z.boolean().default(true),
+  approvesTools: z.boolean(),
+  showsBadge: z.boolean(),
 });
 
+export const preferenceChangesSchema = preferencesSchema.partial();
+
 export type Preferences = z.infer<typeof preferencesSchema>;
+
+export const defaultPreferences: Preferences = {
+  updateIntervalDays: 1,
+  installsUpdates: true,
+  approvesTools: false,
+  showsBadge: true,
+};

@@ -1,4 +1,5 @@
 import { errorCodes } from './errors.ts';
+import { itemKindSchema } from './item.ts';
 import { logLineSchema } from './protocol/supervisor.ts';
 import { sourceSchema } from './skill/model.ts';
 import * as z from './zod.ts';
@@ -8,8 +9,8 @@ export const runSummarySchema = z.object({
   caller: sourceSchema,
   /** The skill whose run made the call. */
   through: z.string().optional(),
-  skillId: z.string(),
-  skillName: z.string(),
+  /** What the code belongs to. */
+  owner: z.object({ kind: itemKindSchema, id: z.string(), name: z.string() }),
   scriptName: z.string(),
   revisionId: z.string(),
   startedAt: z.number(),

@@ -100,7 +100,7 @@ test('an export restores into a new profile whole, and carries no token, approva
   await Promise.all([skills.call('kept', 'main'), extension.answer('Always allow')]);
 
   const [{ id }] = await extension.api('skills.list');
-  await extension.api('skills.writeValues', { id, changes: [['count', '3']] });
+  await extension.api('values.write', { id, changes: [['count', '3']] });
   const files = [{ path: 'SKILL.md', content: skillMd('kept', 'version: 3') }];
   await extension.api('skills.saveDraft', { id, files });
   await extension.api('skills.saveDraft', { files: [{ path: 'SKILL.md', content: skillMd('unpublished') }] });

@@ -40,8 +40,8 @@ async function expectRefused(answer, cause) {
   const messages = await Promise.all([
     ofInstall(skills.installScript('steady', 'return 2', `@require ${library}?skill`)),
     ofInstall(extension.api('userscripts.install', { url: scriptUrl, code: versioned(2, `@require ${library}`) })),
-    ofCheck('userscripts.checkUpdates', ids.script),
-    ofCheck('skills.checkUpdates', ids.skill),
+    ofCheck('updates.check', ids.script),
+    ofCheck('updates.check', ids.skill),
   ]);
 
   expect(messages).toEqual(Array(4).fill(expect.stringMatching(cause)));

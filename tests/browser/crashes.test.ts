@@ -96,7 +96,7 @@ const kinds = {
       extension.server.serve(updateUrl, code);
       const script = (await extension.api('userscripts.list')).find(({ installUrl }) => installUrl === updateUrl);
       if (!script) return extension.api('userscripts.install', { url: updateUrl, code });
-      const [{ outcome, detail }] = await extension.api('userscripts.checkUpdates', { ids: [script.id] });
+      const [{ outcome, detail }] = await extension.api('updates.check', { ids: [script.id] });
       if (outcome !== 'updated') throw new Error(detail);
     },
     read: ({ ran }) => upTo(ran.updated),

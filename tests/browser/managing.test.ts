@@ -210,7 +210,7 @@ describe('updates', () => {
     const tags = ['@updateURL http://scripts.test/live.meta.js', '@downloadURL http://mirror.test/live.user.js'];
     const id = await extension.install(versioned('1.9', ...tags), url);
     extension.server.serve('http://scripts.test/live.meta.js', userscript('Live', '', '@version 1.9.0'));
-    expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'current' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'current' }]);
     expect(extension.server.requestsTo('mirror.test')).toEqual([]);
 
     extension.server.serve('http://scripts.test/live.meta.js', userscript('Live', '', '@version 1.10'));
@@ -226,7 +226,7 @@ describe('updates', () => {
     await page.getByRole('radio', { name: /^1\.9/ }).check();
     await button(page, 'Restore this version').click();
     await expect.poll(() => page.getByRole('radio').count()).toBe(3);
-    expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
     expect(await reportFrom('http://live.test/')).toBe('1.9');
   });
 
@@ -264,12 +264,12 @@ describe('updates', () => {
   test('a bare header is never installed unasked', async () => {
     const id = await extension.install(versioned('1'), url);
     extension.server.serve(url, userscript('Live', '', '@version 2', '@match http://live.test/*'));
-    expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
   });
 
   test('@downloadURL none stops them', async () => {
     const id = await extension.install(versioned('1', '@downloadURL none'), url);
-    expect(await extension.api('userscripts.checkUpdates', { ids: [id] })).toMatchObject([{ outcome: 'no-source' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'no-source' }]);
   });
 });
 

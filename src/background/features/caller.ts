@@ -4,7 +4,7 @@ import { coversHost } from '../../core/connect.ts';
 import { HostError } from '../../core/errors.ts';
 import type { LogLine } from '../../core/log.ts';
 import type { Source } from '../../core/skill/model.ts';
-import type { UserscriptRow } from '../store/database.ts';
+import type { UserscriptRow } from '../store/schema.ts';
 import type { Runnable } from './runs/runnable.ts';
 import type { ToolRun } from './tools/tool-run.ts';
 
@@ -106,6 +106,13 @@ export function ownPage(caller: Identity): Page {
 /** The name of the code that makes a call, as opposed to whom it acts for. */
 export const nameOfCode = (caller: Identity): string =>
   caller.kind === 'run' ? caller.code.owner.name : caller.source.name;
+
+/** The source of what a caller installs. A run's is its own skill, which must not get at the skills of whoever called it. */
+export function actorOf(caller: Identity): Source {
+  if (caller.kind !== 'run') return caller.source;
+  const { kind, id, name } = caller.code.owner;
+  return { kind, id: kind === 'skill' ? `skill:${id}` : id, name };
+}
 
 /** Only scripts have a console. */
 export function logTo(caller: Identity, line: LogLine): void {

@@ -1,23 +1,19 @@
 import { type ClientApis, clientApis } from '../../core/api/client-apis.ts';
 import { createDispatch } from '../../core/api/contract.ts';
 import { uploadsFolder } from '../../core/api/workspace-apis.ts';
-import { hasScope, type McpClient } from '../../core/client/model.ts';
+import { hasScope } from '../../core/client/model.ts';
 import { HostError } from '../../core/errors.ts';
-import type { Connection, Handle } from '../../core/rpc/session.ts';
 import type { Caller } from '../features/caller.ts';
 import { execute } from '../features/clients/execute.ts';
 import { clientSource } from '../features/clients/keys.ts';
+import type { ServeClient } from '../features/clients/links.ts';
 import { listPage, recall } from '../features/clients/recall.ts';
 import type { ClientCall } from '../features/clients/resolve.ts';
 import { save } from '../features/clients/save.ts';
 import type { Services } from './services.ts';
 
 /** A client has its key's scopes, and sees only its key's spaces, also through the skills that it runs. */
-export function createClientGate({
-  skills: deps,
-  directory,
-  workspace,
-}: Services): (client: McpClient, connection: Connection) => Handle {
+export function createClientGate({ skills: deps, directory, workspace }: Services): ServeClient {
   const readAttachment = async (id: string): Promise<Blob> => (await workspace.read(`${uploadsFolder}/${id}`)).data;
   const dispatch = createDispatch<ClientApis, ClientCall>(
     clientApis,
@@ -36,8 +32,9 @@ export function createClientGate({
     },
   );
 
-  return (client, { signal: lifetime }) =>
+  return (readClient, { signal: lifetime }) =>
     ({ name, input }, { signal, progress }) => {
+      const client = readClient();
       const caller: Caller = { kind: 'client', source: clientSource(client), client, lifetime, signal };
       return dispatch(name, input, { deps, directory, client, caller, progress });
     };

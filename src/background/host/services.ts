@@ -1,14 +1,16 @@
 import type { DocumentApis, ToolboxApis } from '../../core/api/toolbox-apis.ts';
-import type { McpClient } from '../../core/client/model.ts';
-import type { Connection, Handle } from '../../core/rpc/session.ts';
 import { Approvals } from '../features/approvals/approvals.ts';
+import { Consent } from '../features/approvals/consent.ts';
+import { showPrompt } from '../features/approvals/prompt-window.ts';
 import { Prompts } from '../features/approvals/prompts.ts';
+import { Refusals } from '../features/approvals/refusals.ts';
 import { OpenedTabs } from '../features/browser/opened-tabs.ts';
 import { TabData } from '../features/browser/tab-data.ts';
 import { Directory } from '../features/clients/directory.ts';
-import { Links } from '../features/clients/links.ts';
+import { Links, type ServeClient } from '../features/clients/links.ts';
 import { createBadge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
+import { Lifetimes } from '../features/lifetimes.ts';
 import { Registry } from '../features/registry/registry.ts';
 import { Fetches } from '../features/requests/fetches.ts';
 import { RunLog } from '../features/runs/run-log.ts';
@@ -22,35 +24,25 @@ import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
 import { Values } from '../features/values/values.ts';
 import { Workspace } from '../features/workspace/workspace.ts';
-import { announce } from '../platform/announce.ts';
 import { LookupCache } from '../platform/lookup-cache.ts';
-import { connectOffscreen, type DocumentTools } from '../platform/offscreen-clients.ts';
+import { connectOffscreen, type DocumentTools, type Toolbox } from '../platform/offscreen-clients.ts';
 import { OffscreenDocument } from '../platform/offscreen-document.ts';
-import { ApprovalStore } from '../store/approval-store.ts';
-import { BackupStore } from '../store/backup-store.ts';
-import { type ClientStore, openClientStore } from '../store/client-store.ts';
-import { openDatabase, type UserscriptRow } from '../store/database.ts';
-import { fileReader } from '../store/rows.ts';
-import { openRunStore } from '../store/run-store.ts';
-import { SettingStore } from '../store/setting-store.ts';
-import { SkillStore } from '../store/skill-store.ts';
-import { openSpaceStore } from '../store/space-store.ts';
-import { TrashStore } from '../store/trash-store.ts';
-import { UserscriptStore } from '../store/userscript-store.ts';
-import { ValueStore } from '../store/value-store.ts';
+import { SessionMap } from '../platform/session-map.ts';
+import { findTopDocument } from '../platform/windows.ts';
+import type { Changes } from '../store/changes.ts';
+import type { UserscriptRow } from '../store/schema.ts';
+import { openStores, type Stores } from '../store/stores.ts';
 
-export interface Services {
+export interface Services extends Stores {
   skills: SkillDeps;
   userscripts: UserscriptDeps;
   scriptsByToken: LookupCache<UserscriptRow>;
+  lifetimes: Lifetimes;
   registry: Registry;
   values: Values;
   documents: Documents;
   recountBadge(tabId: number): void;
   approvals: Approvals;
-  approvalStore: ApprovalStore;
-  offers: Offers;
-  clientStore: ClientStore;
   links: Links;
   directory: Directory;
   spaces: Spaces;
@@ -62,101 +54,59 @@ export interface Services {
   workspace: Workspace;
   fetches: Fetches;
   offscreen: OffscreenDocument;
+  toolbox: Toolbox;
   documentTools: DocumentTools;
-  trash: TrashStore;
-  backups: BackupStore;
+}
+
+/** What the services call, and which is itself made of them. */
+interface Wiring {
+  gate: SkillDeps['gate'];
+  serveClient: ServeClient;
+  onChanges(changes: Changes): void;
+  onUserScriptsAllowed(): void;
 }
 
 /** Makes each feature once and hands it what it needs. Nothing here waits, as listeners must be added at once. */
-export function createServices(
-  gate: SkillDeps['gate'],
-  clientGate: (client: McpClient, connection: Connection) => Handle,
-  onUserScriptsAllowed: () => void,
-): Services {
-  const db = openDatabase();
-  const readFile = fileReader(db);
-  const skillStore = new SkillStore(db);
-  const userscriptStore = new UserscriptStore(db);
-  const valueStore = new ValueStore(db);
-  const approvalStore = new ApprovalStore(db);
-  const clientStore = openClientStore(db);
-  const settings = new SettingStore(db);
+export function createServices({ gate, serveClient, onChanges, onUserScriptsAllowed }: Wiring): Services {
+  const stores = openStores(onChanges);
+  const { skillStore, userscriptStore, valueStore, approvalStore, history, drafts, readFile, settings } = stores;
 
   const offscreen = new OffscreenDocument();
   const toolbox = connectOffscreen<ToolboxApis>(offscreen, 'toolbox');
-  const prompts = new Prompts();
-  const approvals = new Approvals(approvalStore, prompts, async (skillId) => {
-    await skillStore.update([skillId], () => ({ hasHadHost: true }));
-    catalogue.forgetCache();
+  const lifetimes = new Lifetimes();
+  const prompts = new Prompts(showPrompt);
+  const approvals = new Approvals({
+    store: approvalStore,
+    consent: new Consent(approvalStore, prompts, new Refusals(new SessionMap('refusal'), findTopDocument)),
+    lifetimes,
+    onHostApproved: (skillId) => skillStore.update([skillId], () => ({ hasHadHost: true })),
   });
-  const offers = new Offers(approvalStore);
-  const catalogue = new Catalogue(skillStore);
-  const directory = new Directory(skillStore);
   const documents = new Documents();
-  const scriptsByToken = new LookupCache((token) => userscriptStore.findByToken(token));
-  const registry = new Registry({
-    store: userscriptStore,
-    values: valueStore,
-    readFile,
-    settings,
-    onAllowed: onUserScriptsAllowed,
-  });
-
+  const userscripts = { store: userscriptStore, history, settings, readFile, toolbox };
+  const registry = new Registry({ ...userscripts, values: valueStore, onAllowed: onUserScriptsAllowed });
   const skills: SkillDeps = {
-    store: skillStore,
-    readFile,
-    catalogue,
-    approvals,
+    ...{ store: skillStore, drafts, history, readFile, approvals, toolbox, documents, gate },
+    catalogue: new Catalogue(skillStore, history),
+    offers: new Offers(stores.offerStore),
     runs: new Runs(offscreen),
-    runLog: new RunLog(openRunStore(db)),
-    toolbox,
-    documents,
-    offers,
-    gate,
-    changed(): void {
-      catalogue.forgetCache();
-      directory.forgetCache();
-      approvalStore.forgetCache();
-      offers.reconcile().catch(console.error);
-      announce('skills');
-    },
+    runLog: new RunLog(stores.runStore),
   };
 
   return {
-    skills,
-    userscripts: {
-      store: userscriptStore,
-      settings,
-      readFile,
-      toolbox,
-      async changed(): Promise<void> {
-        scriptsByToken.clear();
-        approvalStore.forgetCache();
-        await registry.reconcile().finally(() => announce('userscripts'));
-      },
-    },
-    scriptsByToken,
-    registry,
+    ...stores,
+    ...{ skills, userscripts, lifetimes, registry, documents, approvals, prompts, offscreen, toolbox },
+    scriptsByToken: new LookupCache((token) => userscriptStore.findByToken(token)),
     values: new Values(valueStore, documents, registry),
-    documents,
     recountBadge: createBadge(documents, settings),
-    approvals,
-    approvalStore,
-    offers,
-    clientStore,
-    links: new Links(clientStore, clientGate),
-    directory,
-    spaces: new Spaces(openSpaceStore(db), skills),
-    prompts,
+    links: new Links(stores.clientStore, serveClient),
+    directory: new Directory(skillStore),
+    spaces: new Spaces(stores.spaceStore, skills, lifetimes),
     openedTabs: new OpenedTabs(documents),
     tabData: new TabData(),
     tabDebugger: new Debugger(),
     monitors: new Monitors(),
     workspace: new Workspace(),
     fetches: new Fetches(approvals),
-    offscreen,
     documentTools: connectOffscreen<DocumentApis>(offscreen, 'document'),
-    trash: new TrashStore(db),
-    backups: new BackupStore(db),
   };
 }

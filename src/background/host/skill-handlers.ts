@@ -1,9 +1,9 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { skillApis } from '../../core/api/skill-apis.ts';
 import type { Call } from '../features/caller.ts';
+import { installAsCaller } from '../features/install/skill.ts';
 import { callSkill } from '../features/skills/call.ts';
 import { toRecord } from '../features/skills/catalogue.ts';
-import { installAsCaller } from '../features/skills/install.ts';
 import { removeAsCaller } from '../features/skills/manage.ts';
 import { listVisible, loadVisible } from '../features/skills/visible.ts';
 import type { Services } from './services.ts';

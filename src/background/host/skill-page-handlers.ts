@@ -1,53 +1,45 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { skillPageApis } from '../../core/api/skill-page-apis.ts';
+import { toOrigin } from '../../core/origin.ts';
 import { toJsonText } from '../../core/result-json.ts';
 import { listApprovals, revokeApproval } from '../features/approvals/manage.ts';
 import type { Call } from '../features/caller.ts';
+import { downloadPackages } from '../features/install/download-skills.ts';
+import { previewSkill, readContents } from '../features/install/review.ts';
+import { installAsUser, saveDraft } from '../features/install/skill.ts';
 import { tryRevision } from '../features/skills/call.ts';
 import { toListed } from '../features/skills/catalogue.ts';
 import { getConfig, setConfig } from '../features/skills/config.ts';
-import { downloadPackages } from '../features/skills/download.ts';
-import { installAsUser, previewPackage, readContents, saveDraft } from '../features/skills/install.ts';
-import { removeAsUser, setEnabled } from '../features/skills/manage.ts';
-import { checkSkillUpdates } from '../features/skills/updates.ts';
 import { listEditorTools, runInEditor } from '../features/tools/editor-tools.ts';
 import { toDataUrl } from '../platform/data-url.ts';
 import type { Services } from './services.ts';
 
 export function skillPageHandlers(services: Services): Handlers<typeof skillPageApis, Call> {
-  const { skills: deps, offers } = services;
-  const { store, catalogue, runLog, changed } = deps;
+  const { skills: deps, offerStore, updates } = services;
+  const { store, drafts, catalogue, runLog } = deps;
   return {
-    'skills.list': async () => (await catalogue.list()).map(toListed),
-    'skills.get': async ({ id }) => {
-      const [skill, links] = await Promise.all([store.get(id), store.listLinks(id)]);
-      const revisions = links.map(async ({ revisionId, state, source, createdAt }) => {
-        const { version = '' } = (await store.getRevision(revisionId)).manifest;
-        return { revisionId, state, source, createdAt, version };
-      });
-      return { ...toListed(skill), revisions: await Promise.all(revisions) };
+    'skills.list': async () => {
+      const [skills, statuses] = await Promise.all([catalogue.list(), updates.getAll()]);
+      return skills.map((skill) => toListed(skill, statuses.get(skill.id)));
     },
-    'skills.setEnabled': ({ ids, enabled }) => setEnabled(deps, ids, enabled),
-    'skills.remove': ({ ids }) => removeAsUser(deps, ids),
+    'skills.get': async ({ id }) => toListed(await store.get(id), await updates.get(id)),
+    'skills.setEnabled': async ({ ids, enabled }) => void (await store.update(ids, () => ({ enabled }))),
+    'skills.remove': async ({ ids }) => void (await store.moveToTrash(ids)),
     'skills.getConfig': ({ id }) => getConfig(deps, id),
     'skills.setConfig': ({ id, changes }) => setConfig(deps, id, changes),
 
-    'skills.writeValues': async ({ id, changes }) => services.values.edit((await store.get(id)).id, undefined, changes),
-
     'skills.download': ({ url }, { caller: { signal } }) => downloadPackages(deps, url, { signal }),
-    'skills.preview': ({ files }) => previewPackage(deps, files),
-    'skills.install': async (request, { caller: user }) => {
-      const { id, revisionId } = await installAsUser(deps, user, request);
+    'skills.preview': ({ files, source }) => previewSkill(deps, files, source),
+    'skills.install': async (install, { caller }) => {
+      const { id, revisionId } = await installAsUser(deps, caller, install);
       return { id, revisionId };
     },
-    'skills.checkUpdates': async ({ ids }) =>
-      checkSkillUpdates(deps, await Promise.all(ids.map((id) => store.get(id)))),
 
-    'skills.saveDraft': (request, { caller: user }) => saveDraft(deps, user, request),
+    'skills.saveDraft': (draft, { caller }) => saveDraft(deps, caller, draft),
     'revisions.get': ({ id }) => readContents(deps, id),
-    'revisions.publish': ({ id, revisionId }) => store.makeCurrent(id, revisionId).then(changed),
-    'revisions.archive': ({ id, revisionId }) => store.archive(id, revisionId).then(changed),
-    'files.read': ({ digests }) => Promise.all(digests.map(async (digest) => new Blob([await deps.readFile(digest)]))),
+    'revisions.publish': ({ id, revisionId, replaces }) => drafts.publish(id, revisionId, replaces),
+    'revisions.archive': ({ id, revisionId }) => drafts.archive(id, revisionId),
+    'revisions.approve': ({ id, revisionId }) => drafts.approve(id, revisionId),
 
     'runs.start': async (request, { caller, progress }) => {
       const result = await tryRevision(deps, caller, request, progress);
@@ -61,10 +53,7 @@ export function skillPageHandlers(services: Services): Handlers<typeof skillPage
     'runs.clear': () => runLog.clear(),
 
     'approvals.list': ({ skillId }) => listApprovals(services, skillId),
-    'approvals.revoke': ({ key }) => revokeApproval(services, key).then(() => offers.reconcile()),
-    'sites.offer': async ({ site, ids }) => {
-      await Promise.all(ids.map((id) => store.get(id)));
-      await offers.add(site, ids);
-    },
+    'approvals.revoke': ({ key }) => revokeApproval(services, key),
+    'sites.offer': ({ site, ids }) => offerStore.add(toOrigin(site), ids),
   };
 }

@@ -1,49 +1,51 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { userscriptPageApis } from '../../core/api/userscript-page-apis.ts';
+import { decodeCode } from '../../core/userscript/revision.ts';
+import type { Call } from '../features/caller.ts';
 import { describeTab } from '../features/documents/tab-scripts.ts';
-import { installFrom, restoreVersion, saveEdit } from '../features/userscripts/install.ts';
-import { setOffForSite, setSettings, toSummary } from '../features/userscripts/manage.ts';
-import { downloadSource, toPreview } from '../features/userscripts/read-source.ts';
-import { acceptOffer, checkUpdates, getOffer } from '../features/userscripts/updates.ts';
+import { downloadSource } from '../features/install/prepare-userscript.ts';
+import { previewUserscript } from '../features/install/review.ts';
+import { installFrom, restoreVersion, saveEdit } from '../features/install/userscript.ts';
+import { changeSettings, readCode, setOffForSite, toSummary } from '../features/userscripts/manage.ts';
 import type { Services } from './services.ts';
 
 export function userscriptPageHandlers({
   userscripts: deps,
   registry,
-  values,
+  updates,
   documents,
-}: Services): Handlers<typeof userscriptPageApis, unknown> {
-  const { store, changed } = deps;
+}: Services): Handlers<typeof userscriptPageApis, Call> {
+  const { store, history } = deps;
   return {
     'userscripts.allowed': () => registry.ensureCurrent(),
-    'userscripts.list': async () => (await store.list()).map(toSummary),
+    'userscripts.list': async () => {
+      const [scripts, statuses] = await Promise.all([store.list(), updates.getAll()]);
+      return scripts.map((script) => toSummary(script, statuses.get(script.id)));
+    },
     'userscripts.get': async ({ id }) => {
       const script = await store.get(id);
-      return { ...toSummary(script), code: (await store.getVersion(script.versionId)).code };
+      return { ...toSummary(script, await updates.get(id)), code: await readCode(deps, script.revisionId) };
     },
-    'userscripts.preview': async ({ url }) => toPreview(deps, url, await downloadSource(url)),
-    'userscripts.install': async ({ url, code }) => void (await installFrom(deps, url, code)),
-    'userscripts.save': async ({ id, code }) => ({ id: (await saveEdit(deps, id, code)).id }),
-    'userscripts.setEnabled': ({ ids, enabled }) => store.update(ids, () => ({ enabled })).then(changed),
-    'userscripts.setSettings': ({ id, settings }) => setSettings(deps, id, settings),
+    'userscripts.preview': async ({ url }) => previewUserscript(deps, url, await downloadSource(url)),
+    'userscripts.previewUpdate': async ({ id }) => {
+      const { found } = (await updates.get(id)) ?? {};
+      return found
+        ? previewUserscript(deps, found.url, decodeCode(await deps.readFile(found.contentId)), await store.get(id))
+        : null;
+    },
+    'userscripts.install': async (delivery, { caller }) => toSummary(await installFrom(deps, delivery, caller.signal)),
+    'userscripts.save': async (edit) => {
+      const { id, revisionId } = await saveEdit(deps, edit);
+      return { id, revisionId };
+    },
+    'userscripts.setEnabled': ({ ids, enabled }) => store.update(ids, () => ({ enabled })),
+    'userscripts.changeSettings': ({ id, change }) => changeSettings(deps, id, change),
     'userscripts.setOffForSite': ({ id, url, isOff }) => setOffForSite(deps, id, url, isOff),
-    'userscripts.move': ({ id, targetId }) => store.move(id, targetId).then(changed),
-    'userscripts.remove': ({ ids }) => store.moveToTrash(ids).then(changed),
+    'userscripts.move': ({ id, targetId }) => store.move(id, targetId),
+    'userscripts.remove': ({ ids }) => store.moveToTrash(ids),
 
-    'userscripts.checkUpdates': async ({ ids }) =>
-      checkUpdates(deps, await Promise.all(ids.map((id) => store.get(id)))),
-    'userscripts.getOffer': ({ id }) => getOffer(deps, id),
-    'userscripts.acceptOffer': ({ id, code }) => acceptOffer(deps, id, code),
-
-    'history.list': async ({ id }) =>
-      (await store.listVersions(id))
-        .reverse()
-        .map(({ id, version, origin, createdAt }) => ({ id, version, origin, createdAt })),
-    'history.read': async ({ id }) => (await store.getVersion(id)).code,
+    'history.read': async ({ id }) => readCode(deps, (await history.get(id)).revisionId),
     'history.restore': ({ id }) => restoreVersion(deps, id),
-
-    'values.list': ({ id }) => values.list(id),
-    'values.write': async ({ id, changes }) => values.edit(id, await store.get(id), changes),
 
     'tab.describe': async ({ tabId }) => describeTab(documents, await store.list(), tabId),
     'tab.runCommand': async ({ id, tabId, documentId, key }) =>

@@ -11,6 +11,8 @@ export const ruleIds = {
 /** The keys of `storage.session` start with one of these and a space. */
 export type SessionOwner = 'document' | 'opened-tab' | 'tab-data' | 'debugged-tab' | 'registry' | 'refusal';
 
-export const alarmNames = ['check-updates', 'dial-agents', 'probe-user-scripts'] as const;
+/** The keys of `storage.local`. Pages write the journal's, which start with the time. */
+export const localKeys = { journal: /^\d/ } as const;
 
-export type AlarmName = (typeof alarmNames)[number];
+/** Each has its listener in `routes/lifecycle.ts`. */
+export type AlarmName = 'check-updates' | 'dial-clients' | 'probe-user-scripts';

@@ -1,10 +1,8 @@
-import browser from 'webextension-polyfill';
-import { dialAlarm } from '../features/clients/links.ts';
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
-import { probeAlarm } from '../features/registry/registry.ts';
-import { checkSkillUpdates } from '../features/skills/updates.ts';
-import { checkOnSchedule, scheduleUpdates, updateAlarm } from '../features/userscripts/updates.ts';
+import { checkOnSchedule, scheduleUpdates } from '../features/updates/schedule.ts';
 import type { Services } from '../host/services.ts';
+import type { Listeners } from '../platform/events.ts';
+import { setBadgeColour } from '../platform/extension.ts';
 import { redirectInstallLinks } from '../platform/install-links.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 import { createSerial } from '../platform/serial.ts';
@@ -12,27 +10,24 @@ import { createSerial } from '../platform/serial.ts';
 const inTurn = createSerial();
 
 /** The browser forgets registrations when the extension is updated or reloaded. */
-export async function setUp(
-  { registry, userscripts, offers, trash }: Services,
-  isBrowserStart: boolean,
-): Promise<void> {
-  const [isAllowed] = await Promise.all([registry.reconcile(), inTurn(redirectInstallLinks), offers.reconcile()]);
+export async function setUp(services: Services, isBrowserStart: boolean): Promise<void> {
+  const { registry, skills, trash } = services;
+  const [isAllowed] = await Promise.all([
+    registry.reconcile(),
+    inTurn(redirectInstallLinks),
+    skills.offers.reconcile(),
+  ]);
   if (isAllowed && isBrowserStart) await reloadMissedTabs(await registry.runnable());
-  await browser.action.setBadgeBackgroundColor({ color: '#0f766e' });
-  await scheduleUpdates(userscripts);
+  await setBadgeColour('#0f766e');
+  await scheduleUpdates(services);
   await trash.purgeExpired(Date.now());
 }
 
-export async function onAlarm(
-  { registry, userscripts, skills, links, spaces, trash }: Services,
-  name: string,
-): Promise<void> {
-  if (name === probeAlarm) await registry.reconcile();
-  if (name === dialAlarm) await links.dialAll();
-  if (name !== updateAlarm) return;
-  const due = (await skills.store.list()).filter(({ enabled }) => enabled);
-  await Promise.all([checkOnSchedule(userscripts), checkSkillUpdates(skills, due), spaces.refreshAll()]).finally(
-    keepAlive(),
-  );
-  await trash.purgeExpired(Date.now());
-}
+export const alarmsOf = (services: Services): Listeners['alarms'] => ({
+  'probe-user-scripts': () => services.registry.reconcile(),
+  'dial-clients': () => services.links.dialAll(),
+  async 'check-updates'(): Promise<void> {
+    await checkOnSchedule(services).finally(keepAlive());
+    await services.trash.purgeExpired(Date.now());
+  },
+});

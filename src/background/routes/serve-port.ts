@@ -1,5 +1,5 @@
-import browser from 'webextension-polyfill';
 import { type Connection, type Handle, openSession } from '../../core/rpc/session.ts';
+import { onPortClosed } from '../platform/events.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 
 /** Answers a port's requests, and keeps the service worker running while one is open. */
@@ -8,9 +8,5 @@ export function servePort(port: chrome.runtime.Port, createHandle: (connection: 
   port.onMessage.addListener((batch: unknown) => {
     for (const message of [batch].flat()) void session.receive(message).finally(keepAlive());
   });
-  port.onDisconnect.addListener(() => {
-    // Unread, a page's move into the back/forward cache is reported as an error.
-    void browser.runtime.lastError;
-    session.close();
-  });
+  onPortClosed(port, session.close);
 }

@@ -3,7 +3,7 @@ import type { Connection } from '../../core/rpc/session.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
 import type { Page, UserscriptIdentity } from '../features/caller.ts';
-import type { UserscriptRow } from '../store/database.ts';
+import type { UserscriptRow } from '../store/schema.ts';
 
 export function toPage({ url = '', tab, documentId = '' }: chrome.runtime.MessageSender): Page {
   return { tabId: tab?.id ?? -1, documentId, url, isPrivate: tab?.incognito === true };

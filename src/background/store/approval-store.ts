@@ -1,43 +1,54 @@
-import type { ApprovalRow, Database } from './database.ts';
+import type { ApprovalRow, Database, Subject } from './schema.ts';
 
-/** Remembers what it has read, so that an approved call reads no disk. */
+export function toKey(verdict: ApprovalRow['verdict'], callerId: string, subject: Subject): string {
+  const { kind, skillId = '' } = subject;
+  const detail =
+    'host' in subject
+      ? [subject.host]
+      : 'name' in subject
+        ? [subject.name]
+        : 'target' in subject
+          ? [subject.target, subject.ownerId]
+          : [];
+  return JSON.stringify([verdict, callerId, kind, skillId, ...detail]);
+}
+
+/** Remembers what it has found, so that an approved call reads no disk. */
 export class ApprovalStore {
   readonly #db: Database;
-  readonly #cache = new Map<string, Promise<ApprovalRow | undefined>>();
+  #cache = new Map<string, ApprovalRow>();
 
   constructor(db: Database) {
     this.#db = db;
   }
 
-  get(key: string): Promise<ApprovalRow | undefined> {
-    const cached = this.#cache.get(key);
-    if (cached) return cached;
-    const approval = this.#db.approvals.get(key);
-    this.#cache.set(key, approval);
-    approval.catch(() => this.#cache.delete(key));
+  async get(key: string): Promise<ApprovalRow | undefined> {
+    const cache = this.#cache;
+    const approval = cache.get(key) ?? (await this.#db.approvals.get(key));
+    if (approval) cache.set(key, approval);
     return approval;
   }
 
-  list(skillId?: string): Promise<ApprovalRow[]> {
-    return (skillId ? this.#db.approvals.where({ skillId }) : this.#db.approvals).toArray();
+  list(): Promise<ApprovalRow[]> {
+    return this.#db.approvals.toArray();
   }
 
-  listByCaller(idPrefix: string): Promise<ApprovalRow[]> {
-    return this.#db.approvals.where('callerId').startsWith(idPrefix).toArray();
+  /** Stores nothing about a skill that has been removed meanwhile. */
+  put(approvals: ApprovalRow[]): Promise<void> {
+    const db = this.#db;
+    return db.transaction('rw', [db.approvals, db.skills, db.userscripts], async () => {
+      for (const approval of approvals) {
+        const { skillId: id } = approval.subject;
+        if (!id || (await db.skills.get(id)) || (await db.userscripts.get(id))) await db.approvals.put(approval);
+      }
+    });
   }
 
-  async put(...approvals: ApprovalRow[]): Promise<void> {
-    await this.#db.approvals.bulkPut(approvals);
-    this.forgetCache();
+  async delete(key: string): Promise<void> {
+    await this.#db.approvals.delete(key);
   }
 
-  async delete(keys: string[]): Promise<void> {
-    await this.#db.approvals.bulkDelete(keys);
-    this.forgetCache();
-  }
-
-  /** Also for after a transaction of another store has changed approvals. */
   forgetCache(): void {
-    this.#cache.clear();
+    this.#cache = new Map();
   }
 }

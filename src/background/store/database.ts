@@ -1,112 +1,43 @@
-import { Dexie, type Table } from 'dexie';
-import type { Bytes } from '../../core/digest.ts';
-import type {
-  ConfigValues,
-  FileEntry,
-  RevisionLink,
-  SkillManifest,
-  SkillSummary,
-  Source,
-} from '../../core/skill/model.ts';
-import type { UserscriptSummary, VersionOrigin } from '../../core/userscript/model.ts';
+import { Dexie } from 'dexie';
+import { HostError } from '../../core/errors.ts';
+import { type Changes, watchChanges } from './changes.ts';
+import { version1Tables } from './migrations/version-1.ts';
+import { migrateToVersion2 } from './migrations/version-2.ts';
+import { type Database, tables } from './schema.ts';
 
-export interface SkillRow {
-  id: string;
-  space: string;
-  /** With its space in front, unless that is the personal one. */
-  name: string;
-  source: Source;
-  enabled: boolean;
-  /** The published revision that callers get, or with `isDraft` the last draft. */
-  revisionId: string;
-  /** Nothing of it has been published, so callers do not see it. */
-  isDraft?: boolean;
-  /** What the workbench last saved, until it is published. */
-  draftId?: string;
-  /** What each agent has saved since the last publication, by the agent's id. */
-  agentDrafts?: Record<string, string>;
-  /** What its source last gave, if the user has since published another revision. */
-  deliveredId?: string;
-  /** Its address has an update. Empty where that has no version. */
-  offeredVersion?: string;
-  /** A host has been approved for it, so its stored values may hold what came from there. */
-  hasHadHost?: boolean;
-  /** Copied from that revision, so that a list reads one table. */
-  listing: Pick<SkillSummary, 'description' | 'version' | 'toolNames' | 'referenceNames' | 'hasConfig'>;
-  examples?: string[];
-  hasEditorTools?: boolean;
-  values: ConfigValues;
-  secrets: ConfigValues;
-  /** Counts the changes after which no warm Worker may be used again. */
-  generation: number;
-  installtime: number;
-  updatetime: number;
+const version = 2;
+/** Dexie's version 2 is the browser's 20. */
+const nativeVersion = version * 10;
+
+/** `onChanges` hears of each transaction that has written, once it is on disk and before its promise resolves. */
+export function openDatabase(onChanges: (changes: Changes) => void, name = 'skillmonkey'): Database {
+  const db = new Dexie(name, {
+    // Strict: what a caller was told is stored has reached the disk.
+    chromeTransactionDurability: 'strict',
+    cache: 'disabled',
+    indexedDB: { open: openOwnVersion },
+  }) as Database;
+  db.version(1).stores(version1Tables);
+  db.version(version)
+    .stores({ ...Object.fromEntries(Object.keys(version1Tables).map((table) => [table, null])), ...tables })
+    .upgrade(migrateToVersion2);
+  db.on('ready', () => db.backendDB().version >= nativeVersion + 10 && Promise.reject(tooNew()), true);
+  watchChanges(db, onChanges);
+  retryFailedOpenings(db);
+  return db;
 }
 
-export interface RevisionRow {
-  id: string;
-  files: FileEntry[];
-  manifest: SkillManifest;
+/** Dexie would open a later database too, and add to it the tables that it misses there. */
+function openOwnVersion(name: string, wanted?: number): IDBOpenDBRequest {
+  if (wanted !== undefined && wanted > nativeVersion) throw tooNew();
+  return indexedDB.open(name, wanted);
 }
 
-export interface SkillRevisionRow extends RevisionLink {
-  skillId: string;
-}
-
-export interface UserscriptRow extends UserscriptSummary {
-  /** The secret by which its registration is known. */
-  token: string;
-  position: number;
-  /** Counts its changes, each of which needs a new registration. */
-  generation: number;
-}
-
-/** A `@require` or `@resource`, under its address as the header has it. */
-export interface StoredAsset {
-  url: string;
-  mimeType: string;
-  digest: string;
-}
-
-export interface UserscriptVersionRow {
-  id: string;
-  userscriptId: string;
-  code: string;
-  version: string;
-  origin: VersionOrigin;
-  assets: StoredAsset[];
-  createdAt: number;
-}
-
-export interface ApprovalRow {
-  key: string;
-  callerId: string;
-  /** Set on those that must end when the skill is removed or changes its source. */
-  skillId?: string;
-  revisionId?: string;
-  capabilities: string[];
-}
-
-export type TrashRow = { id: string; removedAt: number } /** `offers` come back with it. Its approvals do not. */ & (
-  | { kind: 'skill'; row: SkillRow; offers?: ApprovalRow[] }
-  | { kind: 'userscript'; row: UserscriptRow }
-);
-
-export interface Database extends Dexie {
-  skills: Table<SkillRow, string>;
-  revisions: Table<RevisionRow, string>;
-  skillRevisions: Table<SkillRevisionRow, [string, string]>;
-  files: Table<{ digest: string; bytes: Bytes }, string>;
-  userscripts: Table<UserscriptRow, string>;
-  userscriptVersions: Table<UserscriptVersionRow, string>;
-  /** Updates that wait for the user. */
-  offers: Table<{ userscriptId: string; url: string; code: string }, string>;
-  /** A skill's values are here too, with its id as `userscriptId`. */
-  values: Table<{ userscriptId: string; key: string; json: string }, [string, string]>;
-  valueVersions: Table<{ userscriptId: string; version: number }, string>;
-  settings: Table<{ key: string; value: unknown }, string>;
-  approvals: Table<ApprovalRow, string>;
-  trash: Table<TrashRow, string>;
+function tooNew(): HostError {
+  return new HostError(
+    'unsupported',
+    'Your data was stored by a later version of Skillmonkey, so this version leaves it untouched. Update Skillmonkey to use it.',
+  );
 }
 
 /** Dexie would answer with a failed opening for ever, also after a full disk has got room again. */
@@ -118,25 +49,4 @@ function retryFailedOpenings(db: Dexie): void {
       setTimeout(() => db.hasFailed() && db.close({ disableAutoOpen: false }));
       throw error;
     });
-}
-
-export function openDatabase(name = 'skillmonkey'): Database {
-  // Strict: what a caller was told is stored has reached the disk.
-  const db = new Dexie(name, { chromeTransactionDurability: 'strict', cache: 'disabled' }) as Database;
-  retryFailedOpenings(db);
-  db.version(1).stores({
-    skills: 'id, &[space+name]',
-    revisions: 'id',
-    skillRevisions: '[skillId+revisionId], skillId, revisionId',
-    files: 'digest',
-    userscripts: 'id, &token, &[metadata.namespace+metadata.name], position',
-    userscriptVersions: 'id, userscriptId',
-    offers: 'userscriptId',
-    values: '[userscriptId+key], userscriptId',
-    valueVersions: 'userscriptId',
-    settings: 'key',
-    approvals: 'key, callerId, skillId',
-    trash: 'id, removedAt',
-  });
-  return db;
 }

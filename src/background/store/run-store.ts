@@ -1,8 +1,23 @@
 import type { RunRecord } from '../../core/run.ts';
-import type { Database } from './database.ts';
-import { SettingRow } from './setting-row.ts';
+import type { Database } from './schema.ts';
 
-/** The log is bounded, so it is one row: a burst of calls costs one write. */
-export type RunStore = SettingRow<RunRecord[]>;
+export class RunStore {
+  readonly #db: Database;
 
-export const openRunStore = (db: Database): RunStore => new SettingRow<RunRecord[]>(db, 'runLog', []);
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** The first to end first. */
+  async list(): Promise<RunRecord[]> {
+    const endOf = ({ startedAt, durationMs = 0 }: RunRecord): number => startedAt + durationMs;
+    return (await this.#db.runs.toArray()).sort((a, b) => endOf(a) - endOf(b));
+  }
+
+  write(changed: RunRecord[], droppedIds: string[]): Promise<void> {
+    const { runs } = this.#db;
+    return this.#db.transaction('rw', runs, async () => {
+      await Promise.all([runs.bulkDelete(droppedIds), runs.bulkPut(changed)]);
+    });
+  }
+}

@@ -1,5 +1,12 @@
-import { type Preferences, preferencesSchema } from '../../core/preferences.ts';
-import type { Database } from './database.ts';
+import { defaultPreferences, type Preferences } from '../../core/preferences.ts';
+import type { Database } from './schema.ts';
+
+export interface UpdateRound {
+  /** Of the last check of everything. */
+  checkedAt: number;
+  /** Set while checks fail: when to try those again, and how often that has been done. */
+  retry?: { at: number; count: number };
+}
 
 export class SettingStore {
   readonly #db: Database;
@@ -9,11 +16,14 @@ export class SettingStore {
   }
 
   async getPreferences(): Promise<Preferences> {
-    return preferencesSchema.parse((await this.#db.settings.get('preferences'))?.value ?? {});
+    return { ...defaultPreferences, ...((await this.#db.settings.get('preferences'))?.value as Partial<Preferences>) };
   }
 
-  async setPreferences(value: Preferences): Promise<void> {
-    await this.#db.settings.put({ key: 'preferences', value });
+  changePreferences(changes: Partial<Preferences>): Promise<void> {
+    const { settings } = this.#db;
+    return this.#db.transaction('rw', settings, async () => {
+      await settings.put({ key: 'preferences', value: { ...(await this.getPreferences()), ...changes } });
+    });
   }
 
   /** The bridge's secret names come from this. It is made once, and never leaves this browser. */
@@ -21,12 +31,12 @@ export class SettingStore {
     return this.#getOrAdd('secret', crypto.randomUUID());
   }
 
-  getLastUpdateCheck(): Promise<number> {
-    return this.#getOrAdd('lastUpdateCheck', Date.now());
+  getUpdateRound(): Promise<UpdateRound> {
+    return this.#getOrAdd('updateRound', { checkedAt: Date.now() });
   }
 
-  async setLastUpdateCheck(value: number): Promise<void> {
-    await this.#db.settings.put({ key: 'lastUpdateCheck', value });
+  async setUpdateRound(value: UpdateRound): Promise<void> {
+    await this.#db.settings.put({ key: 'updateRound', value });
   }
 
   #getOrAdd<T>(key: string, value: T): Promise<T> {

@@ -1,68 +1,100 @@
-import type { SkillManifest, Source } from '../../core/skill/model.ts';
-import type { HashedFile } from '../../core/skill/revision.ts';
-import { qualifiedName, splitName } from '../../core/skill/space.ts';
-import type { Database, SkillRow } from './database.ts';
-import { addFiles } from './rows.ts';
-import { writeValues } from './value-store.ts';
+import { HostError } from '../../core/errors.ts';
+import { fitToField } from '../../core/skill/config-values.ts';
+import type { Config, ConfigValues, Draft, SkillManifest, Source } from '../../core/skill/model.ts';
+import { qualifiedName } from '../../core/skill/space.ts';
+import type { Database, SkillRow } from './schema.ts';
 
-export interface NewRevision {
-  id: string;
-  files: HashedFile[];
-  manifest: SkillManifest;
-}
-
-/** Part of the caller's transaction. */
-export async function addRevision(db: Database, { id, files, manifest }: NewRevision): Promise<void> {
-  await addFiles(db, files);
-  await db.revisions.put({ id, manifest, files: files.map(({ path, digest, size }) => ({ path, digest, size })) });
-}
-
-/** For when a skill changes hands. Its scripts may have stored a secret among their values. Part of the caller's transaction. */
-export async function forgetTrust(db: Database, skillId: string): Promise<void> {
-  await db.approvals.where({ skillId }).delete();
-  const keys = await db.values.where({ userscriptId: skillId }).primaryKeys();
-  await writeValues(
-    db,
-    skillId,
-    keys.map(([, key]) => [key, null]),
-  );
-}
-
-/** The skill once this revision is published. */
+/** The skill once this revision is published. It keeps all that `previous` has saved. */
 export function nextSkillRow(
   previous: Partial<SkillRow> | undefined,
-  { id: revisionId, manifest }: Pick<NewRevision, 'id' | 'manifest'>,
+  { id: revisionId, manifest }: { id: string; manifest: SkillManifest },
   source: Source,
-): SkillRow {
+): SkillRow & { state: 'published' } {
   const now = Date.now();
-  const keepsSource = previous?.source?.id === source.id;
   const name = qualifiedName(source, manifest.name);
-  const values = Object.entries(previous?.values ?? {});
+  const saved = Object.entries(previous?.config ?? {});
   const isSecret = ([key]: [string, unknown]): boolean => manifest.config[key]?.secret === true;
+  // A value can become a secret, but never the other way round.
+  const config = Object.fromEntries(saved.filter((entry) => !isSecret(entry)));
+  const secrets = { ...Object.fromEntries(saved.filter(isSecret)), ...previous?.secrets };
   return {
     id: previous?.id ?? crypto.randomUUID(),
-    space: splitName(name).space,
-    name,
-    source,
+    state: 'published',
+    givenName: name,
+    slug: previous?.slug ?? '',
+    formerSourceIds: previous?.formerSourceIds ?? [],
     enabled: previous?.enabled ?? true,
-    revisionId,
-    draftId: previous?.draftId === revisionId ? undefined : previous?.draftId,
-    offeredVersion: previous?.offeredVersion,
-    hasHadHost: keepsSource && previous?.hasHadHost,
+    drafts: (previous?.drafts ?? []).filter((draft) => draft.revisionId !== revisionId),
+    hasHadHost: previous?.hasHadHost ?? false,
     listing: {
       description: manifest.description,
       version: manifest.version,
-      toolNames: manifest.scripts.map(({ name }) => name),
+      toolNames: manifest.scripts.map((script) => script.name),
       referenceNames: manifest.referenceNames,
       hasConfig: Object.keys(manifest.config).length > 0,
     },
     examples: manifest.examples,
     hasEditorTools: manifest.scripts.some(({ tool }) => tool?.scriptEditorOnly),
-    // A value can become a secret, but never the other way round.
-    values: Object.fromEntries(values.filter((entry) => !isSecret(entry))),
-    secrets: keepsSource ? { ...Object.fromEntries(values.filter(isSecret)), ...previous?.secrets } : {},
+    unfitKeys: findUnfitKeys(manifest.config, { ...config, ...secrets }),
     generation: (previous?.generation ?? 0) + 1,
     installtime: previous?.installtime ?? now,
     updatetime: Math.max(now, (previous?.updatetime ?? 0) + 1),
+    ...{ name, source, revisionId, config, secrets },
   };
+}
+
+/** The saved values that their fields do not take, such as an option that a `select` has dropped. */
+export function findUnfitKeys(fields: Config, saved: ConfigValues): string[] {
+  return Object.entries(fields).flatMap(([key, field]) =>
+    Object.hasOwn(saved, key) && fitToField(field, saved[key]) === undefined ? key : [],
+  );
+}
+
+/** The draft that the workbench opens: the user's own, or else the last one that builds on the current revision. */
+export function shownDraft({
+  drafts,
+  state,
+  revisionId,
+}: Pick<SkillRow, 'drafts' | 'state' | 'revisionId'>): Draft | undefined {
+  return (
+    drafts.find(({ writer }) => writer.kind === 'user') ??
+    drafts.findLast(({ baseId }) => state === 'unpublished' || baseId === revisionId)
+  );
+}
+
+/** What an earlier owner of the skill published must not run with the secrets of this one. */
+export function isVouchedFor({ source, formerSourceIds }: SkillRow, author: Source): boolean {
+  return author.kind === 'user' || author.id === source.id || formerSourceIds.includes(author.id);
+}
+
+/** What an approval to replace, remove or publish a skill refers to. A script knows the skills that it installs by name. */
+export function targetOf({ id, source, givenName }: Pick<SkillRow, 'id' | 'source' | 'givenName'>): string {
+  return source.kind === 'userscript' || source.kind === 'skill' ? givenName : id;
+}
+
+/** The skill that an install from `source` would replace: the one that it gave under this name, or else the namesake. */
+export async function findTarget(db: Database, source: Source, ownName: string): Promise<SkillRow | undefined> {
+  const name = qualifiedName(source, ownName);
+  const namesake = await db.skills.get({ name });
+  if (namesake?.source.id === source.id) return namesake;
+  return (await db.skills.get({ 'source.id': source.id, givenName: name })) ?? namesake;
+}
+
+export async function assertNameIsFree(db: Database, name: string, ownId: string | undefined): Promise<void> {
+  const namesake = await db.skills.get({ name });
+  if (namesake && namesake.id !== ownId) {
+    throw new HostError('validation', `Another skill is called "${name}". Give one of them another name.`);
+  }
+}
+
+/** A revision that the user has seen is not asked about again, unless it needs more. */
+export async function carryApprovals(
+  db: Database,
+  { id, revisionId: before }: SkillRow,
+  revisionId: string,
+): Promise<void> {
+  await db.approvals
+    .where({ 'subject.skillId': id })
+    .filter((approval) => approval.verdict === 'allowed' && approval.revisionId === before)
+    .modify((approval) => void Object.assign(approval, { revisionId }));
 }

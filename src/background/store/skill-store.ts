@@ -1,13 +1,20 @@
 import { HostError } from '../../core/errors.ts';
 import type { Source } from '../../core/skill/model.ts';
-import { theUser } from '../../core/skill/source.ts';
-import { personalSpace, qualifiedName, splitName } from '../../core/skill/space.ts';
-import type { ApprovalRow, Database, RevisionRow, SkillRevisionRow, SkillRow } from './database.ts';
-import { present } from './rows.ts';
-import { addRevision, forgetTrust, type NewRevision, nextSkillRow } from './skill-rows.ts';
+import { isProgram } from '../../core/skill/source.ts';
+import { qualifiedName } from '../../core/skill/space.ts';
+import { addNewest, assertUnchanged, type Commit, putSkill, trimSkillHistory } from './commit.ts';
+import { addEntry, listEntries, type NewSkillRevision } from './history.ts';
+import { findById } from './ids.ts';
+import { changeHands, holdsData, removeSkills } from './removal.ts';
+import { restoreFromTrash } from './restoring.ts';
+import { inTransaction, present } from './rows.ts';
+import type { Database, SkillRow, SlugRow } from './schema.ts';
+import { assertNameIsFree, carryApprovals, findTarget, nextSkillRow } from './skill-rows.ts';
 
-/** A write that would touch another source's skill does nothing, and says whose it is. */
-export type Guarded<T> = { result: T; owner?: undefined } | { owner: Source };
+export interface SkillCommit extends Commit<NewSkillRevision> {
+  /** The user lets another source have the skill's secrets, values, approvals and offers. */
+  keepsData?: boolean;
+}
 
 export class SkillStore {
   readonly #db: Database;
@@ -20,207 +27,114 @@ export class SkillStore {
     return this.#db.skills.toArray();
   }
 
-  findByName(name: string): Promise<SkillRow | undefined> {
-    return this.#db.skills.get({ space: splitName(name).space, name });
+  listFrom(sourceId: string): Promise<SkillRow[]> {
+    return this.#db.skills.where('[source.id+givenName]').between([sourceId], [sourceId, []]).toArray();
+  }
+
+  /** Also by an alias. */
+  find(id: string): Promise<SkillRow | undefined> {
+    return findById(this.#db, this.#db.skills, id);
   }
 
   async get(id: string): Promise<SkillRow> {
-    return present(await this.#db.skills.get(id), 'The skill');
+    return present(await this.find(id), 'The skill');
   }
 
-  async getRevision(id: string): Promise<RevisionRow> {
-    return present(await this.#db.revisions.get(id), 'The revision');
+  findByName(name: string): Promise<SkillRow | undefined> {
+    return this.#db.skills.get({ name });
   }
 
-  async getLink(skillId: string, revisionId: string): Promise<SkillRevisionRow> {
-    return present(await this.#db.skillRevisions.get([skillId, revisionId]), 'The revision');
+  findTarget(source: Source, name: string): Promise<SkillRow | undefined> {
+    return findTarget(this.#db, source, name);
   }
 
-  /** The newest first. */
-  listLinks(skillId: string): Promise<SkillRevisionRow[]> {
-    return this.#db.skillRevisions.where({ skillId }).reverse().sortBy('createdAt');
+  listSlugs(): Promise<SlugRow[]> {
+    return this.#db.slugs.toArray();
   }
 
-  listLinksTo(revisionId: string): Promise<SkillRevisionRow[]> {
-    return this.#db.skillRevisions.where({ revisionId }).toArray();
+  holdsData(skill: SkillRow): Promise<boolean> {
+    return holdsData(this.#db, skill);
   }
 
-  /**
-   * Adds the revision and moves the skill's pointer to it, if the skill is new or belongs to one of `ownerIds`, and
-   * is still at `expectedId`.
-   */
-  publish(
-    revision: NewRevision,
-    source: Source,
-    ownerIds: readonly string[],
-    expectedId?: string,
-  ): Promise<Guarded<SkillRow>> {
-    return this.#write(async () => {
-      const previous = await this.findByName(qualifiedName(source, revision.manifest.name));
-      const isSeen = !['userscript', 'skill', 'agent', 'space'].includes(source.kind);
-      // A userscript installs its skills at every page load, which must not undo the user's edit or rollback.
-      const isRepeat = previous?.revisionId === revision.id || (!isSeen && previous?.deliveredId === revision.id);
-      if (previous && !previous.isDraft && isRepeat) return { result: previous };
-      const hasMoved = expectedId !== undefined && previous?.revisionId !== expectedId;
-      if (previous && (hasMoved || !ownerIds.includes(previous.source.id))) return { owner: previous.source };
+  /** Publishes what a source has given. */
+  commit({ revision, by, replaces, keepsData }: SkillCommit): Promise<SkillRow> {
+    const db = this.#db;
+    const name = qualifiedName(by, revision.manifest.name);
+    return inTransaction(db, async () => {
+      let previous = await (replaces ? db.skills.get(replaces.id) : findTarget(db, by, revision.manifest.name));
+      if (previous && changesNothing(previous, revision.id, by)) return previous;
+      assertUnchanged(previous, replaces, name);
+      previous ??= by.kind === 'space' ? await this.#bringBack(by, name) : undefined;
+      await assertNameIsFree(db, name, previous?.id);
 
-      const skill = { ...nextSkillRow(previous, revision, source), deliveredId: undefined, offeredVersion: undefined };
-      if (previous && previous.source.id !== source.id) await forgetTrust(this.#db, skill.id);
-      else if (previous && isSeen) await this.#carryApprovals(previous, revision.id);
-      await addRevision(this.#db, revision);
-      await this.#db.skillRevisions.put({
-        skillId: skill.id,
-        revisionId: revision.id,
-        state: 'published',
-        source,
-        createdAt: skill.updatetime,
-      });
-      await this.#db.skills.put(skill);
-      return { result: skill };
-    });
-  }
+      const isTrusted = keepsData || (previous?.state === 'published' && previous.revisionId === revision.id);
+      if (previous && previous.source.id !== by.id)
+        previous = await changeHands(db, previous, revision.manifest, isTrusted);
+      if (previous && !isProgram(by)) await carryApprovals(db, previous, revision.id);
 
-  /** A revision from before the skill's others, for those who pinned it. */
-  addEarlier(skillId: string, revision: NewRevision, source: Source): Promise<void> {
-    return this.#write(async () => {
-      const links = await this.listLinks(skillId);
-      if (links.some(({ revisionId }) => revisionId === revision.id)) return;
-      await addRevision(this.#db, revision);
-      const createdAt = present(links.at(-1), 'The skill').createdAt - 1;
-      await this.#db.skillRevisions.put({ skillId, revisionId: revision.id, state: 'published', source, createdAt });
-    });
-  }
-
-  /** Changes nothing for callers. Without an id it makes a new skill, which they do not see. */
-  saveDraft(id: string | undefined, revision: NewRevision, author = theUser): Promise<SkillRow> {
-    return this.#write(async () => {
-      const previous = id === undefined ? undefined : await this.#getWritable(id);
-      await this.#assertNameIsFree(revision.manifest.name, id);
-      const base =
-        previous && !previous.isDraft
-          ? previous
-          : { ...nextSkillRow(previous, revision, previous?.source ?? author), isDraft: true };
-      const draftId = base.revisionId === revision.id && !base.isDraft ? undefined : revision.id;
-      // An agent's draft must not take the place of the user's in the workbench.
-      const isAgent = author.kind === 'agent';
-      const drafts = previous?.agentDrafts ?? {};
-      const yields = isAgent && previous?.draftId && !Object.values(drafts).includes(previous.draftId);
-      const agentDrafts = isAgent ? { ...drafts, [author.id]: revision.id } : drafts;
-      const skill = { ...(yields ? previous : { ...base, draftId }), agentDrafts };
-
-      await addRevision(this.#db, revision);
-      const link = { skillId: skill.id, revisionId: revision.id };
-      // What has been published stays so, for those who pinned it.
-      if ((await this.#db.skillRevisions.get([skill.id, revision.id]))?.state !== 'published') {
-        await this.#db.skillRevisions.put({ ...link, state: 'draft', source: author, createdAt: Date.now() });
-      }
-      await this.#db.skills.put(skill);
+      const skill = await putSkill(db, nextSkillRow(previous, revision, by));
+      const origin = previous?.state === 'published' ? 'update' : 'install';
+      await addNewest(db, skill.id, revision, { state: 'published', origin, source: by, createdAt: skill.updatetime });
+      await trimSkillHistory(db, skill);
       return skill;
     });
   }
 
-  /** The user's choice of a draft or an earlier revision. The skill keeps its source, secrets and approvals. */
-  makeCurrent(id: string, revisionId: string): Promise<void> {
-    return this.#write(async () => {
-      const previous = await this.#getWritable(id);
-      const link = await this.getLink(id, revisionId);
-      const revision = await this.getRevision(revisionId);
-      await this.#assertNameIsFree(revision.manifest.name, id);
-
-      const delivered = previous.deliveredId ?? previous.revisionId;
-      const isOwn = previous.source.kind === 'user' || delivered === revisionId;
-      await this.#carryApprovals(previous, revisionId);
-      await this.#db.skillRevisions.put({
-        ...link,
-        state: 'published',
-        source: link.state === 'draft' ? theUser : link.source,
-      });
-      await this.#db.skills.put({
-        ...nextSkillRow(previous, revision, previous.source),
-        deliveredId: isOwn ? undefined : delivered,
-      });
+  /** A revision from before the skill's others, for those who pinned it. */
+  addEarlier(skillId: string, revision: NewSkillRevision, source: Source): Promise<void> {
+    const db = this.#db;
+    return inTransaction(db, async () => {
+      const entries = await listEntries(db, skillId);
+      if (entries.some(({ revisionId }) => revisionId === revision.id)) return;
+      const createdAt = present(entries.at(-1), 'The skill').createdAt - 1;
+      await addEntry(db, skillId, revision, { state: 'published', origin: 'install', source, createdAt });
     });
   }
 
-  archive(id: string, revisionId: string): Promise<void> {
-    return this.#write(async () => {
-      const skill = await this.get(id);
-      if (skill.revisionId === revisionId) {
-        throw new HostError('validation', 'The current revision cannot be archived. Publish another one first.');
-      }
-      await this.#db.skillRevisions.put({ ...(await this.getLink(id, revisionId)), state: 'archived' });
-      if (skill.draftId === revisionId) await this.#db.skills.put({ ...skill, draftId: undefined });
-    });
-  }
-
-  update(ids: readonly string[], change: (skill: SkillRow) => Partial<SkillRow>): Promise<SkillRow[]> {
-    return this.#write(async () => {
-      const rows = (await this.#getAll(ids)).map((before) => ({ ...before, ...change(before) }));
-      await this.#db.skills.bulkPut(rows);
+  update(
+    ids: readonly string[],
+    change: (skill: SkillRow) => Partial<Omit<SkillRow, 'state' | 'deliveredId'>>,
+  ): Promise<SkillRow[]> {
+    const db = this.#db;
+    return db.transaction('rw', db.skills, async () => {
+      const before = (await db.skills.bulkGet([...ids])).map((row) => present(row, 'The skill'));
+      const rows = before.map((skill) => ({ ...skill, ...change(skill) }));
+      await db.skills.bulkPut(rows);
       return rows;
     });
   }
 
-  /** With `ownerIds`, only if each skill belongs to one of them. */
-  moveToTrash(ids: readonly string[], ownerIds?: readonly string[]): Promise<Guarded<SkillRow[]>> {
+  /** With `sourceId`, only if that is still the source of each. */
+  moveToTrash(ids: readonly string[], sourceId?: string): Promise<SkillRow[]> {
     const db = this.#db;
-    return this.#write(async () => {
+    return inTransaction(db, async () => {
       const rows = (await db.skills.bulkGet([...ids])).filter((row) => row !== undefined);
-      const foreign = ownerIds && rows.find(({ source }) => !ownerIds.includes(source.id));
-      if (foreign) return { owner: foreign.source };
-      const approvals = await db.approvals.where('skillId').anyOf(ids).toArray();
-      // An offer is the one kind that holds for any revision.
-      const offersOf = (id: string): ApprovalRow[] =>
-        approvals.filter(({ skillId, revisionId }) => skillId === id && !revisionId);
-      await db.trash.bulkAdd(
-        rows.map((row) => ({
-          id: row.id,
-          kind: 'skill' as const,
-          row,
-          offers: offersOf(row.id),
-          removedAt: Date.now(),
-        })),
-      );
-      await db.skills.bulkDelete([...ids]);
-      await db.approvals.bulkDelete(approvals.map(({ key }) => key));
-      return { result: rows };
+      if (sourceId !== undefined && rows.some(({ source }) => source.id !== sourceId))
+        throw new HostError('revision_mismatch', 'The skill has changed hands in the meantime.');
+      await removeSkills(db, rows);
+      return rows;
     });
   }
 
-  #write<T>(work: () => Promise<T>): Promise<T> {
-    const db = this.#db;
-    return db.transaction(
-      'rw',
-      [db.skills, db.revisions, db.skillRevisions, db.files, db.approvals, db.trash, db.values, db.valueVersions],
-      work,
-    );
+  /** A team's skill that returns has its config and values again. */
+  async #bringBack(space: Source, givenName: string): Promise<SkillRow | undefined> {
+    const removed = await this.#db.trash
+      .where({ 'row.source.id': space.id, 'row.givenName': givenName })
+      .filter(({ id, row }) => id === row.id)
+      .first();
+    if (!removed) return undefined;
+    await restoreFromTrash(this.#db, removed, []);
+    return this.get(removed.id);
   }
+}
 
-  async #getWritable(id: string): Promise<SkillRow> {
-    const skill = await this.get(id);
-    if (skill.space === personalSpace) return skill;
-    throw new HostError(
-      'forbidden',
-      `"${skill.name}" is in a team space, which is read-only. Export it to make a copy of your own.`,
-    );
-  }
-
-  async #getAll(ids: readonly string[]): Promise<SkillRow[]> {
-    return (await this.#db.skills.bulkGet([...ids])).map((row) => present(row, 'The skill'));
-  }
-
-  async #assertNameIsFree(name: string, ownId: string | undefined): Promise<void> {
-    const namesake = await this.findByName(name);
-    if (namesake && namesake.id !== ownId) {
-      throw new HostError('validation', `Another skill is called "${name}". Change the name in the front matter.`);
-    }
-  }
-
-  /** A revision that the user has seen is not asked about again, unless it needs more. */
-  async #carryApprovals({ id, revisionId: before }: SkillRow, revisionId: string): Promise<void> {
-    await this.#db.approvals
-      .where({ skillId: id })
-      .filter((approval) => approval.revisionId === before)
-      .modify({ revisionId });
-  }
+/** Whether a commit would leave the skill as it is, and so needs no review. */
+export function changesNothing(skill: SkillRow, revisionId: string, by: Source): boolean {
+  if (skill.state !== 'published') return false;
+  const isSame = skill.revisionId === revisionId;
+  if (by.kind === 'space') return isSame && skill.source.id === by.id;
+  // A userscript installs its skills at every page load, which must not undo the user's edit or rollback.
+  if (isProgram(by)) return isSame || skill.deliveredId === revisionId;
+  // The same files from a new address make the skill follow that. From a file, they leave it its address.
+  return isSame && (skill.source.id === by.id ? !skill.deliveredId : skill.source.kind === 'url' && by.kind !== 'url');
 }

@@ -1,9 +1,14 @@
+import type { ListedTrash } from '../../core/api/item-page-apis.ts';
 import { HostError } from '../../core/errors.ts';
-import type { Database, TrashRow } from './database.ts';
+import { dropEntries } from './history.ts';
+import { findInTheWay, nameOfRow, restoreFromTrash } from './restoring.ts';
+import { inTransaction } from './rows.ts';
+import type { Database, TrashRow } from './schema.ts';
+import { setUpdateStatus } from './update-store.ts';
+import { draftValuesId, eraseValues } from './value-store.ts';
 
 const keptForMs = 30 * 24 * 60 * 60 * 1000;
 
-/** A removed item keeps its revisions, versions and values in their tables until it leaves the trash. */
 export class TrashStore {
   readonly #db: Database;
 
@@ -11,35 +16,36 @@ export class TrashStore {
     this.#db = db;
   }
 
-  list(): Promise<TrashRow[]> {
-    return this.#db.trash.orderBy('removedAt').reverse().toArray();
+  /** The last removed first. */
+  list(): Promise<ListedTrash[]> {
+    const db = this.#db;
+    return db.transaction('r', db.tables, async () => {
+      const items = await db.trash.orderBy('removedAt').reverse().toArray();
+      return Promise.all(
+        items.map(async (item) => ({
+          id: item.id,
+          kind: item.kind,
+          name: nameOfRow(item.row),
+          removedAt: item.removedAt,
+          isEarlierState: item.id !== item.row.id,
+          inTheWay: (await findInTheWay(db, item)).map((row) => ({ id: row.id, name: nameOfRow(row) })),
+        })),
+      );
+    });
   }
 
-  async restore(ids: readonly string[]): Promise<void> {
+  restore(ids: readonly string[], replacedIds: readonly string[] = []): Promise<void> {
     const db = this.#db;
-    await db
-      .transaction('rw', [db.trash, db.skills, db.userscripts, db.approvals], async () => {
-        const items = (await db.trash.bulkGet([...ids])).map((item) => {
-          if (!item) throw new HostError('not_found', 'It is no longer in the trash.');
-          return item;
-        });
-        const skills = items.filter((item) => item.kind === 'skill');
-        await Promise.all(skills.map(({ row }) => db.skills.add({ ...row, generation: row.generation + 1 })));
-        await db.approvals.bulkPut(skills.flatMap(({ offers = [] }) => offers));
-        for (const { row } of items.filter((item) => item.kind === 'userscript')) {
-          // A script that was installed since may have its place.
-          const isTaken = (await db.userscripts.where({ position: row.position }).count()) > 0;
-          const last = await db.userscripts.orderBy('position').last();
-          await db.userscripts.add(isTaken && last ? { ...row, position: last.position + 1 } : row);
-        }
-        await db.trash.bulkDelete([...ids]);
-      })
-      .catch('ConstraintError', () => {
-        throw new HostError(
-          'validation',
-          'Another with the same name has been installed since. Remove that one first.',
-        );
-      });
+    return inTransaction(db, async () => {
+      if ((await db.trash.bulkGet([...ids])).includes(undefined))
+        throw new HostError('not_found', 'It is no longer in the trash.');
+      for (const id of ids) {
+        // It may have come along with an earlier one.
+        const item = await db.trash.get(id);
+        if (item) await restoreFromTrash(db, item, replacedIds);
+        if (item?.kind === 'space') await this.#restoreSkillsOf(item);
+      }
+    });
   }
 
   async purgeExpired(now: number): Promise<void> {
@@ -51,33 +57,40 @@ export class TrashStore {
     );
   }
 
-  erase(wantedIds: readonly string[]): Promise<void> {
+  erase(ids: readonly string[]): Promise<void> {
     const db = this.#db;
-    return db.transaction('rw', db.tables, async () => {
-      const ids = await db.trash.where('id').anyOf(wantedIds).primaryKeys();
-      if (ids.length === 0) return;
-      for (const table of [db.trash, db.valueVersions, db.offers]) await table.bulkDelete(ids);
-      for (const table of [db.userscriptVersions, db.values]) await table.where('userscriptId').anyOf(ids).delete();
-      await db.skillRevisions.where('skillId').anyOf(ids).delete();
-      await this.#deleteUnreferenced();
+    return inTransaction(db, async () => {
+      const items = await db.trash.where('id').anyOf(ids).toArray();
+      if (items.length === 0) return;
+      const erased = items.map(({ id }) => id);
+      await db.trash.bulkDelete(erased);
+      await eraseValues(db, erased);
+
+      const checks = items.map(async ({ kind, row: { id } }) => {
+        const isLeft = (await db.table(`${kind}s`).get(id)) || (await db.trash.where({ 'row.id': id }).count()) > 0;
+        return isLeft ? [] : [id];
+      });
+      await this.#eraseTraces([...new Set((await Promise.all(checks)).flat())]);
     });
   }
 
-  async #deleteUnreferenced(): Promise<void> {
+  /** Of items that are neither installed nor in the trash in any state. */
+  async #eraseTraces(ids: string[]): Promise<void> {
     const db = this.#db;
-    const usedRevisions = new Set<unknown>(await db.skillRevisions.orderBy('revisionId').keys());
-    await db.revisions.bulkDelete(
-      (await db.revisions.toCollection().primaryKeys()).filter((id) => !usedRevisions.has(id)),
-    );
+    await dropEntries(db, await db.history.where('ownerId').anyOf(ids).toArray());
+    await eraseValues(db, ids.map(draftValuesId));
+    for (const id of await db.updates.where('ownerId').anyOf(ids).primaryKeys()) await setUpdateStatus(db, id, {});
+    await db.aliases.where('itemId').anyOf(ids).delete();
+    const gone = new Set<unknown>(ids);
+    await db.approvals
+      .filter(({ callerId, subject }) => [callerId, ...Object.values(subject)].some((id) => gone.has(id)))
+      .delete();
+  }
 
-    const usedDigests = new Set<string>();
-    const use = (files: { digest: string }[]): void => {
-      for (const { digest } of files) usedDigests.add(digest);
-    };
-    await db.revisions.each(({ files }) => use(files));
-    await db.userscriptVersions.each(({ assets }) => use(assets));
-    await db.files.bulkDelete(
-      (await db.files.toCollection().primaryKeys()).filter((digest) => !usedDigests.has(digest)),
-    );
+  async #restoreSkillsOf({ id }: TrashRow): Promise<void> {
+    const db = this.#db;
+    for (const item of await db.trash.where('[row.source.id+row.givenName]').between([id], [id, []]).toArray()) {
+      if ((await findInTheWay(db, item)).length === 0 && item.id === item.row.id) await restoreFromTrash(db, item, []);
+    }
   }
 }

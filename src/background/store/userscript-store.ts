@@ -1,23 +1,20 @@
 import { HostError } from '../../core/errors.ts';
-import type { HashedFile } from '../../core/skill/revision.ts';
+import type { Arrival } from '../../core/item.ts';
 import { defaultSettings } from '../../core/userscript/effective.ts';
-import type { UserscriptMetadata, ValueChanges } from '../../core/userscript/model.ts';
-import type { Database, UserscriptRow, UserscriptVersionRow } from './database.ts';
-import { addFiles, present } from './rows.ts';
-import { writeValues } from './value-store.ts';
+import type { UserscriptMetadata } from '../../core/userscript/model.ts';
+import { addNewest, assertUnchanged, type Commit, settleUpdate, trimUserscriptHistory } from './commit.ts';
+import type { NewRevision } from './history.ts';
+import { removeUserscripts } from './removal.ts';
+import { inTransaction, present } from './rows.ts';
+import type { Database, UserscriptRow } from './schema.ts';
 
-export type NewVersion = Omit<UserscriptVersionRow, 'id' | 'userscriptId'>;
-
-export interface Save {
-  /** Without it, the script with the same namespace and name is meant, if there is one. */
-  id?: string;
+export interface NewUserscriptRevision extends NewRevision {
   metadata: UserscriptMetadata;
-  /** Oldest first. The last becomes current. */
-  versions: NewVersion[];
-  files: Pick<HashedFile, 'digest' | 'bytes'>[];
-  values?: ValueChanges;
-  /** Gives the other fields to change. It sees the row inside the transaction, and may refuse by throwing. */
-  change(previous: UserscriptRow | undefined): Partial<UserscriptRow>;
+  fingerprint: string;
+}
+
+export interface UserscriptCommit extends Commit<NewUserscriptRevision> {
+  origin: Arrival['origin'];
 }
 
 export class UserscriptStore {
@@ -31,73 +28,65 @@ export class UserscriptStore {
     return this.#db.userscripts.orderBy('position').toArray();
   }
 
+  find(id: string): Promise<UserscriptRow | undefined> {
+    return this.#db.userscripts.get(id);
+  }
+
   async get(id: string): Promise<UserscriptRow> {
-    return present(await this.#db.userscripts.get(id), 'The userscript');
+    return present(await this.find(id), 'The userscript');
   }
 
   findByToken(token: string): Promise<UserscriptRow | undefined> {
     return this.#db.userscripts.get({ token });
   }
 
-  findByIdentity({ namespace, name }: UserscriptMetadata): Promise<UserscriptRow | undefined> {
-    return this.#db.userscripts.get({ 'metadata.namespace': namespace, 'metadata.name': name });
+  /** The script that an install from `url` would replace: its namesake, or the one from there that the user has renamed. */
+  async findTarget(metadata: UserscriptMetadata, url: string): Promise<UserscriptRow | undefined> {
+    const place = (address: string): string => address.replace(/[?#].*/s, '');
+    const wasRenamed = ({ delivered, installUrl }: UserscriptRow): boolean =>
+      delivered?.name === metadata.name &&
+      delivered.namespace === metadata.namespace &&
+      place(installUrl) === place(url);
+    return (await findNamesake(this.#db, metadata)) ?? (await this.list()).find(wasRenamed);
   }
 
-  async getVersion(id: string): Promise<UserscriptVersionRow> {
-    return present(await this.#db.userscriptVersions.get(id), 'The version');
-  }
-
-  /** Oldest first. */
-  listVersions(userscriptId: string): Promise<UserscriptVersionRow[]> {
-    return this.#db.userscriptVersions.where({ userscriptId }).sortBy('createdAt');
-  }
-
-  async getOffer(userscriptId: string): Promise<{ url: string; code: string } | undefined> {
-    return this.#db.offers.get(userscriptId);
-  }
-
-  putOffer(userscriptId: string, url: string, code: string, offeredVersion: string): Promise<void> {
+  commit({ revision, by, origin, replaces }: UserscriptCommit): Promise<UserscriptRow> {
     const db = this.#db;
-    return db.transaction('rw', [db.userscripts, db.offers], async () => {
-      if (await db.userscripts.update(userscriptId, { offeredVersion }))
-        await db.offers.put({ userscriptId, url, code });
+    const { name, namespace } = revision.metadata;
+    return inTransaction(db, async () => {
+      const namesake = await findNamesake(db, revision.metadata);
+      const isFromSource = by.kind !== 'user';
+      const previous = replaces ? await this.find(replaces.id) : isFromSource ? namesake : undefined;
+      // The same again, as from a double click, loses nothing.
+      if (previous?.revisionId !== revision.id) assertUnchanged(previous, replaces, name);
+
+      const base = previous ?? (await newUserscriptRow(db, crypto.randomUUID()));
+      const delivered = isFromSource ? { name, namespace, fingerprint: revision.fingerprint } : base.delivered;
+      const fields = {
+        ...base,
+        delivered,
+        isEdited: delivered?.fingerprint !== revision.fingerprint,
+        installUrl: origin === 'install' ? by.name : base.installUrl,
+        problem: undefined,
+        updatetime: Date.now(),
+      };
+      const row = await putUserscript(db, fields, revision, {
+        state: 'published',
+        origin,
+        source: by,
+        createdAt: Date.now(),
+      });
+      await trimUserscriptHistory(db, row);
+      return row;
     });
   }
 
-  save({ id: givenId, metadata, versions, files, values, change }: Save): Promise<UserscriptRow> {
-    const db = this.#db;
-    return db.transaction(
-      'rw',
-      [db.userscripts, db.userscriptVersions, db.files, db.offers, db.values, db.valueVersions],
-      async () => {
-        const namesake = await this.findByIdentity(metadata);
-        const previous = givenId ? await this.get(givenId) : namesake;
-        if (namesake && namesake.id !== previous?.id) throw nameTaken(metadata);
-
-        const base = previous ?? (await this.#newRow());
-        const fields = {
-          ...base,
-          metadata,
-          problem: undefined,
-          updatetime: Date.now(),
-          generation: base.generation + 1,
-          ...change(previous),
-        };
-        const row = { ...fields, versionId: await this.#addVersions(base.id, previous, versions) };
-        if (row.offeredVersion === undefined) await db.offers.delete(row.id);
-        if (values) await writeValues(db, row.id, values);
-        await addFiles(db, files);
-        await db.userscripts.put(row);
-        return row;
-      },
-    );
-  }
-
   async update(ids: readonly string[], change: (row: UserscriptRow) => Partial<UserscriptRow>): Promise<void> {
-    await this.#db.userscripts
-      .where('id')
-      .anyOf(ids)
-      .modify((row) => void Object.assign(row, change(row), { generation: row.generation + 1 }));
+    const db = this.#db;
+    await db.transaction('rw', db.userscripts, async () => {
+      const rows = await Promise.all(ids.map((id) => this.get(id)));
+      await db.userscripts.bulkPut(rows.map((row) => ({ ...row, ...change(row), generation: row.generation + 1 })));
+    });
   }
 
   /** Only the scripts between the two places change theirs, so only they are registered again. */
@@ -115,57 +104,52 @@ export class UserscriptStore {
   }
 
   moveToTrash(ids: readonly string[]): Promise<void> {
-    const db = this.#db;
-    return db.transaction('rw', [db.userscripts, db.trash, db.approvals], async () => {
-      const rows = await db.userscripts.where('id').anyOf(ids).toArray();
-      await db.trash.bulkAdd(rows.map((row) => ({ id: row.id, kind: 'userscript', row, removedAt: Date.now() })));
-      await db.userscripts.bulkDelete([...ids]);
-      await db.approvals.where('callerId').anyOf(ids).delete();
-    });
-  }
-
-  async #newRow(): Promise<Omit<UserscriptRow, 'metadata' | 'versionId' | 'updatetime'>> {
-    const last = await this.#db.userscripts.orderBy('position').last();
-    return {
-      id: crypto.randomUUID(),
-      token: crypto.randomUUID(),
-      enabled: true,
-      settings: defaultSettings(),
-      position: (last?.position ?? 0) + 1,
-      generation: 0,
-      installUrl: '',
-      isEdited: false,
-      installtime: Date.now(),
-    };
-  }
-
-  /** Gives the id of the current version. The same code again adds none, and nor does a history that is here already. */
-  async #addVersions(
-    userscriptId: string,
-    previous: UserscriptRow | undefined,
-    versions: NewVersion[],
-  ): Promise<string> {
-    const last = versions.at(-1) as NewVersion;
-    const current = previous && (await this.getVersion(previous.versionId));
-    const known = new Set(
-      versions.length > 1 ? (await this.listVersions(userscriptId)).map(({ createdAt }) => createdAt) : [],
-    );
-    const earlier = versions.slice(0, -1).filter(({ createdAt }) => !known.has(createdAt));
-    await this.#db.userscriptVersions.bulkAdd(
-      earlier.map((version) => ({ ...version, id: crypto.randomUUID(), userscriptId })),
-    );
-
-    const isSame = current?.code === last.code && JSON.stringify(current.assets) === JSON.stringify(last.assets);
-    // The current version is always the newest, whatever the clock or a backup says.
-    const newest = Math.max(current && !isSame ? current.createdAt : 0, ...earlier.map(({ createdAt }) => createdAt));
-    const row = isSame ? current : { ...last, id: crypto.randomUUID(), userscriptId };
-    return this.#db.userscriptVersions.put({ ...row, createdAt: Math.max(row.createdAt, newest + 1) });
+    return inTransaction(this.#db, () => removeUserscripts(this.#db, ids));
   }
 }
 
-export function nameTaken({ name }: UserscriptMetadata): HostError {
-  return new HostError(
-    'validation',
-    `Another userscript has the name "${name}" and the same @namespace. Change one of them.`,
-  );
+export function findNamesake(
+  db: Database,
+  { namespace, name }: UserscriptMetadata,
+): Promise<UserscriptRow | undefined> {
+  return db.userscripts.get({ 'metadata.namespace': namespace, 'metadata.name': name });
+}
+
+export async function newUserscriptRow(db: Database, id: string): Promise<Omit<UserscriptRow, 'metadata'>> {
+  const last = await db.userscripts.orderBy('position').last();
+  return {
+    id,
+    token: crypto.randomUUID(),
+    enabled: true,
+    settings: defaultSettings(),
+    position: (last?.position ?? 0) + 1,
+    generation: 0,
+    revisionId: '',
+    installUrl: '',
+    isEdited: false,
+    installtime: Date.now(),
+    updatetime: Date.now(),
+  };
+}
+
+/** Moves a script to a revision. The same one again adds nothing to its history. */
+export async function putUserscript(
+  db: Database,
+  fields: Omit<UserscriptRow, 'metadata'>,
+  revision: NewUserscriptRevision,
+  arrival: Arrival,
+): Promise<UserscriptRow> {
+  const { metadata } = revision;
+  const namesake = await findNamesake(db, metadata);
+  if (namesake && namesake.id !== fields.id) {
+    throw new HostError(
+      'validation',
+      `Another userscript has the name "${metadata.name}" and the same @namespace. Change one of them.`,
+    );
+  }
+  if (fields.revisionId === revision.id) await settleUpdate(db, fields.id, revision.version, arrival.origin);
+  else await addNewest(db, fields.id, revision, arrival);
+  const row = { ...fields, metadata, revisionId: revision.id, generation: fields.generation + 1 };
+  await db.userscripts.put(row);
+  return row;
 }

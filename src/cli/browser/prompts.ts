@@ -15,8 +15,8 @@ export function answerPrompts(
       timeout: 0,
     });
     const id = new URL(page.url()).searchParams.get('id') ?? '';
-    const question = await call('prompts.get', { id });
-    if (question) await call('prompts.answer', { id, answer: decide(question) });
+    const prompt = await call('prompts.get', { id });
+    if (prompt) await call('prompts.answer', { id, answer: decide(prompt.question) });
   }
   // Other pages close without ever having been a prompt.
   const onPage = (page: Page): void => void answer(page).catch(() => {});

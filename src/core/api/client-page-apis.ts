@@ -4,6 +4,8 @@ import type { Contracts } from './contract.ts';
 
 const byName = z.object({ name: z.string() });
 
+const byId = z.object({ id: z.string() });
+
 const subscriptionSchema = byName.extend({
   url: z.string(),
   /** `Name: value`, or a bare token. */
@@ -11,6 +13,9 @@ const subscriptionSchema = byName.extend({
 });
 
 const listedSpaceSchema = byName.extend({
+  id: z.string(),
+  hasHeader: z.boolean(),
+  isRefreshing: z.boolean(),
   url: z.string(),
   skillCount: z.number(),
   refreshedAt: z.number(),
@@ -27,12 +32,12 @@ export const clientPageApis = {
   },
   'clients.create': {
     summary: 'Make a key, which cannot be read again.',
-    input: clientSchema.pick({ name: true, scopes: true, spaces: true }),
+    input: clientSchema.pick({ name: true, scopes: true, spaceIds: true }),
     output: z.object({ key: z.string() }),
   },
   'clients.revoke': {
     summary: 'End a key, with its links, runs and approvals.',
-    input: z.object({ id: z.string() }),
+    input: byId,
     output: z.void(),
   },
 
@@ -42,10 +47,15 @@ export const clientPageApis = {
     input: subscriptionSchema,
     output: z.void(),
   },
-  'spaces.refresh': { summary: 'Fetch what is new in a team space.', input: byName, output: z.void() },
+  'spaces.move': {
+    summary: 'Give a team space another address or header, and fetch its skills from there.',
+    input: subscriptionSchema.omit({ name: true }).extend(byId.shape),
+    output: z.void(),
+  },
+  'spaces.refresh': { summary: 'Fetch what is new in a team space.', input: byId, output: z.void() },
   'spaces.unsubscribe': {
-    summary: 'Remove a team space. Its skills go to the trash.',
-    input: byName,
+    summary: 'Remove a team space. It goes to the trash with its skills, and keys lose access to it.',
+    input: byId,
     output: z.void(),
   },
 } satisfies Contracts;

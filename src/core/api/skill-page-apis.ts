@@ -1,20 +1,20 @@
+import { replacesSchema, updateStatusSchema } from '../item.ts';
 import { logLineSchema } from '../protocol/supervisor.ts';
 import { diffSchema, editorSnapshotSchema, toolOutcomeSchema } from '../protocol/tool.ts';
 import { runRecordSchema, runSummarySchema } from '../run.ts';
 import {
   configSchema,
   configValueSchema,
+  draftSchema,
   fileEntrySchema,
   foundPackageSchema,
   packageFileSchema,
   paramSchema,
-  revisionLinkSchema,
   skillManifestSchema,
   skillSummarySchema,
   sourceSchema,
   toolLookSchema,
 } from '../skill/model.ts';
-import { valueChangesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
 const byId = z.object({ id: z.string() });
@@ -31,10 +31,13 @@ const listedSkillSchema = skillSummarySchema.extend({
   examples: z.array(z.string()).optional(),
   /** Nothing of it has been published. */
   isDraft: z.boolean(),
-  draftId: z.string().optional(),
+  /** The one that the workbench opens. */
+  draft: draftSchema.optional(),
+  givenName: z.string(),
+  unfitKeys: z.array(z.string()),
   /** The user has published another revision than the one that its source last gave. */
   isEdited: z.boolean(),
-  offeredVersion: z.string().optional(),
+  update: updateStatusSchema.optional(),
 });
 
 /** `files` leaves out the downloaded libraries. */
@@ -42,25 +45,25 @@ const contentsSchema = z.object({ manifest: skillManifestSchema, files: z.array(
 
 const skillPreviewSchema = contentsSchema.extend({
   warnings: z.array(z.string()),
-  installed: contentsSchema.extend({ skill: listedSkillSchema, holdsSecrets: z.boolean() }).optional(),
-});
-
-const skillUpdateSchema = byId.extend({
-  name: z.string(),
-  outcome: z.enum(['current', 'offered', 'failed']),
-  /** The new version, or the reason for a failure. */
-  detail: z.string(),
+  installed: contentsSchema
+    .extend({ skill: listedSkillSchema, holdsSecrets: z.boolean(), holdsData: z.boolean() })
+    .optional(),
 });
 
 const approvalSchema = z.object({
   key: z.string(),
   caller: sourceSchema,
-  kind: z.enum(['offer', 'run', 'connect', 'cookies', 'replace', 'remove', 'publish']),
+  kind: z.enum(['offer', 'run', 'tool', 'connect', 'cookies', 'replace', 'remove', 'publish']),
+  verdict: z.enum(['allowed', 'denied']),
+  /** Why it allows nothing at present. */
+  hindrance: z.enum(['outdated', 'unpublished', 'disabled']).optional(),
   skillName: z.string().optional(),
+  toolName: z.string().optional(),
   host: z.string().optional(),
   grants: z.array(z.string()),
   usesSecrets: z.boolean(),
   hasCookies: z.boolean(),
+  hasSubdomains: z.boolean(),
   /** The skill that may do it, in its runs for the caller. */
   through: z.string().optional(),
 });
@@ -68,16 +71,11 @@ const approvalSchema = z.object({
 export type ListedSkill = z.infer<typeof listedSkillSchema>;
 export type SkillContents = z.infer<typeof contentsSchema>;
 export type SkillPreview = z.infer<typeof skillPreviewSchema>;
-export type SkillUpdate = z.infer<typeof skillUpdateSchema>;
 export type ListedApproval = z.infer<typeof approvalSchema>;
 
 export const skillPageApis = {
   'skills.list': { summary: 'List the skills by name.', input: z.undefined(), output: z.array(listedSkillSchema) },
-  'skills.get': {
-    summary: 'A skill with its revisions, the newest first.',
-    input: byId,
-    output: listedSkillSchema.extend({ revisions: z.array(revisionLinkSchema.extend({ version: z.string() })) }),
-  },
+  'skills.get': { summary: 'One skill.', input: byId, output: listedSkillSchema },
   'skills.setEnabled': {
     summary: 'Switch skills on or off.',
     input: byIds.extend({ enabled: z.boolean() }),
@@ -91,16 +89,12 @@ export const skillPageApis = {
       config: configSchema,
       values: z.record(z.string(), configValueSchema),
       secretKeys: z.array(z.string()),
+      unfitKeys: z.array(z.string()),
     }),
   },
   'skills.setConfig': {
-    summary: 'Change the given config values. An empty one is cleared.',
-    input: byId.extend({ changes: z.record(z.string(), configValueSchema) }),
-    output: done,
-  },
-  'skills.writeValues': {
-    summary: 'Change what a skill’s scripts have stored.',
-    input: byId.extend({ changes: valueChangesSchema }),
+    summary: 'Change the given config values. Null clears one.',
+    input: byId.extend({ changes: z.record(z.string(), configValueSchema.nullable()) }),
     output: done,
   },
 
@@ -111,32 +105,37 @@ export const skillPageApis = {
   },
   'skills.preview': {
     summary: 'Read a package, and find the installed skill that it would replace.',
-    input: z.object({ files }),
+    input: z.object({ files, source: sourceSchema }),
     output: skillPreviewSchema,
   },
   'skills.install': {
-    summary: 'Install the files that were previewed, over no skill but one from the source `replaces`.',
-    input: z.object({ files, source: sourceSchema, replaces: z.string().optional() }),
+    summary:
+      'Install the files that were previewed. With `keepsData`, a new source gets the skill’s secrets and values.',
+    input: z.object({
+      files,
+      source: sourceSchema,
+      replaces: replacesSchema.optional(),
+      keepsData: z.boolean().optional(),
+    }),
     output: byRevision,
-  },
-  'skills.checkUpdates': {
-    summary: 'Check those of these skills that came from an address.',
-    input: byIds,
-    output: z.array(skillUpdateSchema),
   },
 
   'skills.saveDraft': {
     summary: 'Store files as a draft, or without an id as the draft of a new skill.',
-    input: z.object({ id: z.string().optional(), files }),
+    input: z.object({ id: z.string().optional(), files, editedId: z.string().optional() }),
     output: byRevision,
   },
   'revisions.get': { summary: 'What a revision holds.', input: byId, output: contentsSchema },
-  'revisions.publish': { summary: 'Make a revision the one that callers get.', input: byRevision, output: done },
+  'revisions.publish': {
+    summary: 'Make a revision the one that callers get.',
+    input: byRevision.extend({ replaces: replacesSchema.optional() }),
+    output: done,
+  },
   'revisions.archive': { summary: 'Put a revision out of use.', input: byRevision, output: done },
-  'files.read': {
-    summary: 'The contents of stored files.',
-    input: z.object({ digests: z.array(z.string()) }),
-    output: z.array(z.instanceof(Blob)),
+  'revisions.approve': {
+    summary: 'Let a draft from another source run with the skill’s secrets, values and approvals.',
+    input: byRevision,
+    output: done,
   },
 
   'runs.start': {
@@ -170,7 +169,7 @@ export const skillPageApis = {
   'runs.clear': { summary: 'Forget the runs that have ended.', input: z.undefined(), output: done },
 
   'approvals.list': {
-    summary: 'What the user has allowed for good, in all or for one skill.',
+    summary: 'What the user has allowed or denied for good, in all or for one skill.',
     input: z.object({ skillId: z.string().optional() }),
     output: z.array(approvalSchema),
   },

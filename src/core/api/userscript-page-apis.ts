@@ -1,13 +1,11 @@
+import { replacesSchema } from '../item.ts';
 import { menuCommandSchema } from '../protocol/document.ts';
 import {
   gainsSchema,
+  settingsChangeSchema,
   userscriptAddress,
   userscriptMetadataSchema,
-  userscriptSettingsSchema,
   userscriptSummarySchema,
-  valueChangesSchema,
-  valueEntriesSchema,
-  versionOrigins,
 } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
@@ -20,16 +18,17 @@ const previewSchema = z.object({
   code: z.string(),
   metadata: userscriptMetadataSchema,
   warnings: z.array(z.string()),
-  installed: z
-    .object({ version: z.string(), url: z.string(), code: z.string(), isEdited: z.boolean(), gains: gainsSchema })
+  installed: byId
+    .extend({
+      revisionId: z.string(),
+      name: z.string(),
+      version: z.string(),
+      url: z.string(),
+      code: z.string(),
+      isEdited: z.boolean(),
+      gains: gainsSchema,
+    })
     .optional(),
-});
-
-const updateResultSchema = byId.extend({
-  name: z.string(),
-  outcome: z.enum(['current', 'no-source', 'updated', 'offered', 'failed']),
-  /** The new version, or the reason for a failure. */
-  detail: z.string(),
 });
 
 const tabScriptSchema = z.object({
@@ -40,7 +39,6 @@ const tabScriptSchema = z.object({
 });
 
 export type Preview = z.infer<typeof previewSchema>;
-export type UpdateResult = z.infer<typeof updateResultSchema>;
 export type TabScript = z.infer<typeof tabScriptSchema>;
 
 export const userscriptPageApis = {
@@ -67,24 +65,34 @@ export const userscriptPageApis = {
     }),
     output: previewSchema,
   },
+  'userscripts.previewUpdate': {
+    summary: 'The update that was found for a userscript, if any.',
+    input: byId,
+    output: previewSchema.nullable(),
+  },
   'userscripts.install': {
     summary: 'Install the code that was previewed.',
-    input: z.object({ url: z.url(), code: z.string() }),
-    output: done,
+    input: z.object({
+      url: z.url(),
+      code: z.string(),
+      origin: z.enum(['install', 'update']).default('install'),
+      replaces: replacesSchema.optional(),
+    }),
+    output: userscriptSummarySchema,
   },
   'userscripts.save': {
     summary: 'Store edited code as a new version, or without an id as a new userscript.',
-    input: z.object({ id: z.string().optional(), code: z.string() }),
-    output: byId,
+    input: z.object({ id: z.string().optional(), code: z.string(), editedId: z.string().optional() }),
+    output: byId.extend({ revisionId: z.string() }),
   },
   'userscripts.setEnabled': {
     summary: 'Switch userscripts on or off.',
     input: byIds.extend({ enabled: z.boolean() }),
     output: done,
   },
-  'userscripts.setSettings': {
-    summary: 'Store the user’s own rules and tags.',
-    input: byId.extend({ settings: userscriptSettingsSchema }),
+  'userscripts.changeSettings': {
+    summary: 'Change the user’s own rules and tags.',
+    input: byId.extend({ change: settingsChangeSchema }),
     output: done,
   },
   'userscripts.setOffForSite': {
@@ -99,36 +107,8 @@ export const userscriptPageApis = {
   },
   'userscripts.remove': { summary: 'Move userscripts to the trash.', input: byIds, output: done },
 
-  'userscripts.checkUpdates': {
-    summary: 'Check these userscripts for updates.',
-    input: byIds,
-    output: z.array(updateResultSchema),
-  },
-  'userscripts.getOffer': {
-    summary: 'The update that waits for the user, if any.',
-    input: byId,
-    output: previewSchema.nullable(),
-  },
-  'userscripts.acceptOffer': {
-    summary: 'Install the update that was shown.',
-    input: byId.extend({ code: z.string() }),
-    output: done,
-  },
-
-  'history.list': {
-    summary: 'A userscript’s versions, the newest first.',
-    input: byId,
-    output: z.array(byId.extend({ version: z.string(), origin: z.enum(versionOrigins), createdAt: z.number() })),
-  },
   'history.read': { summary: 'The code of a version.', input: byId, output: z.string() },
   'history.restore': { summary: 'Make an earlier version the current one.', input: byId, output: done },
-
-  'values.list': { summary: 'A userscript’s stored values, as JSON.', input: byId, output: valueEntriesSchema },
-  'values.write': {
-    summary: 'Change a userscript’s stored values.',
-    input: byId.extend({ changes: valueChangesSchema }),
-    output: done,
-  },
 
   'tab.describe': {
     summary: 'The userscripts that ran in a tab, or could.',

@@ -1,31 +1,60 @@
+import type { ListedFile } from '../archive.ts';
 import { HostError, messageOf } from '../errors.ts';
+import type { Arrival } from '../item.ts';
 import type { Preferences } from '../preferences.ts';
+import { libraryPath } from '../skill/revision.ts';
 import { toNumber, toSwitch } from '../skill/scalars.ts';
+import { theUser } from '../skill/source.ts';
 import { defaultSettings } from '../userscript/effective.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
 import type { UserscriptMetadata, ValueEntries } from '../userscript/model.ts';
+import { codePath, sourceOfVersion } from '../userscript/revision.ts';
 import * as z from '../zod.ts';
-import type { ImportedSkill, ImportedUserscript } from './model.ts';
+import type { BackupSpace, SkillFields, UserscriptFields } from './model.ts';
 
-export type PlanItem =
-  | { kind: 'userscript'; label: string; metadata: UserscriptMetadata; data: ImportedUserscript; note?: string }
-  | { kind: 'skill'; label: string; data: ImportedSkill }
-  | { kind: 'unreadable'; label: string; reason: string };
+/** A revision whose files are read only when it is stored. */
+export interface PlannedEntry {
+  arrival: Arrival;
+  /** Empty where it has not been worked out. */
+  revisionId: string;
+  files: { path: string; mimeType?: string; size: number; read(): Promise<Blob> }[];
+}
+
+interface PlannedItem<Fields> {
+  data: Fields;
+  /** The oldest first. */
+  history: PlannedEntry[];
+  readValues(): Promise<ValueEntries>;
+}
+
+export type PlanItem = { label: string } & (
+  | ({
+      kind: 'userscript';
+      metadata: UserscriptMetadata;
+      valueCount: number;
+      note?: string;
+    } & PlannedItem<UserscriptFields>)
+  | ({ kind: 'skill' } & PlannedItem<SkillFields>)
+  | { kind: 'space'; data: BackupSpace }
+  | { kind: 'settings'; preferences: Partial<Omit<Preferences, 'approvesTools'>> }
+  | { kind: 'workspace'; files: ListedFile[] }
+  | { kind: 'unreadable'; reason: string }
+);
 
 /** What a backup holds, in the order in which to store it. */
 export interface ImportPlan {
   source: 'Skillmonkey' | 'Tampermonkey' | 'Violentmonkey' | 'ScriptCat';
   items: PlanItem[];
-  preferences?: Omit<Preferences, 'approvesTools'>;
 }
 
 /** What another manager's backup says of one script. */
 export interface ForeignScript
-  extends Partial<Pick<ImportedUserscript, 'enabled' | 'settings' | 'installUrl' | 'values' | 'isEdited'>> {
+  extends Partial<Pick<UserscriptFields, 'enabled' | 'settings' | 'installUrl' | 'isEdited'>> {
+  values?: ValueEntries;
   /** What could not be carried over. */
   note?: string;
   position?: number;
-  assets?: ImportedUserscript['versions'][number]['assets'];
+  assets?: { url: string; mimeType: string; content: Blob }[];
 }
 
 export interface ForeignSource {
@@ -87,19 +116,18 @@ function planScript(
       position = last,
     } = details;
     const now = Date.now();
-    const versions = [{ code: new Blob([code]), origin: 'import' as const, createdAt: now, assets }];
-    const data = {
-      id: '',
-      enabled,
-      settings,
-      installUrl,
-      values,
-      versions,
-      isEdited: details.isEdited === true || code !== original,
-      installtime: now,
-      updatetime: now,
-    };
-    return { item: { kind: 'userscript', label: metadata.name, metadata, data, note }, position };
+    const isEdited = details.isEdited === true || code !== original;
+    const data = { id: '', enabled, settings, installUrl, isEdited, installtime: now, updatetime: now };
+    const files = [
+      { path: codePath, mimeType: undefined, content: new Blob([code]) },
+      ...assets.map(({ url, ...asset }) => ({ ...asset, path: libraryPath(url) })),
+    ].map(({ content, ...file }) => ({ ...file, size: content.size, read: async () => content }));
+    const source = isEdited ? theUser : sourceOfVersion('import', installUrl);
+    const history = [
+      { arrival: { state: 'published', origin: 'import', source, createdAt: now } as const, revisionId: '', files },
+    ];
+    const planned = { data, history, valueCount: values.length, readValues: async () => values };
+    return { item: { ...planned, kind: 'userscript', label: metadata.name, metadata, note }, position };
   } catch (error) {
     return { item: { kind: 'unreadable', label, reason: messageOf(error) }, position: last };
   }

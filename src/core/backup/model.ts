@@ -1,67 +1,56 @@
-import { preferencesSchema } from '../preferences.ts';
-import { configValueSchema, revisionLinkSchema, sourceSchema } from '../skill/model.ts';
-import { userscriptSettingsSchema, valueEntriesSchema, versionOrigins } from '../userscript/model.ts';
+import { arrivalSchema } from '../item.ts';
+import { configValueSchema, draftSchema, fileEntrySchema, sourceSchema } from '../skill/model.ts';
+import { deliveredSchema, userscriptSettingsSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
-/** A backup names each file by its digest. An import carries the file itself. */
-const digest = z.string().regex(/^[\da-f]{64}$/);
+export const backupFormat = 3;
+
 const blob = z.instanceof(Blob);
-
 const configValues = z.record(z.string(), configValueSchema);
-const times = z.object({ installtime: z.number(), updatetime: z.number() });
+const itemFields = z.object({ id: z.string(), enabled: z.boolean(), installtime: z.number(), updatetime: z.number() });
 
-const userscriptBase = times.extend({
-  /** Skills name their source by it. */
-  id: z.string(),
-  enabled: z.boolean(),
+export const userscriptFieldsSchema = itemFields.extend({
   settings: userscriptSettingsSchema,
   installUrl: z.string(),
   isEdited: z.boolean(),
-  values: valueEntriesSchema,
+  delivered: deliveredSchema.optional(),
 });
-const versionBase = z.object({ origin: z.enum(versionOrigins), createdAt: z.number() });
-const assetBase = z.object({ url: z.string(), mimeType: z.string() });
 
-const skillBase = times.extend({
+export const skillFieldsSchema = itemFields.extend({
   name: z.string(),
+  givenName: z.string(),
+  slug: z.string(),
   source: sourceSchema,
-  enabled: z.boolean(),
-  values: configValues,
+  formerSourceIds: z.array(z.string()),
+  config: configValues,
   secrets: configValues,
-  /** What its scripts have stored. */
-  stored: valueEntriesSchema.default([]),
   revisionId: z.string(),
-  draftId: z.string().optional(),
+  drafts: z.array(draftSchema),
   deliveredId: z.string().optional(),
 });
-const revisionBase = revisionLinkSchema.omit({ revisionId: true });
-const fileBase = z.object({ path: z.string() });
 
-/** Format 1 is the same without drafts and stored values, and with no source but a userscript. */
-export const backupFormat = 2;
-
-/** Versions are listed oldest first, and the last one is current. */
-export const backupSchema = z.object({
-  format: z.literal([1, backupFormat]),
-  preferences: preferencesSchema.omit({ approvesTools: true }),
-  userscripts: z.array(
-    userscriptBase.extend({
-      versions: z.array(versionBase.extend({ code: digest, assets: z.array(assetBase.extend({ digest })) })).min(1),
-    }),
-  ),
-  skills: z.array(
-    skillBase.extend({ revisions: z.array(revisionBase.extend({ files: z.array(fileBase.extend({ digest })) })) }),
-  ),
+export const backupSpaceSchema = z.object({
+  id: z.string(),
+  name: z.string().regex(/^(?!personal$)[a-z\d-]+$/),
+  url: z.string().regex(/^https?:\/\//),
+  header: z.tuple([z.string(), z.string()]).optional(),
 });
 
-export const importedUserscriptSchema = userscriptBase.extend({
-  versions: z.array(versionBase.extend({ code: blob, assets: z.array(assetBase.extend({ content: blob })) })).min(1),
+/** A backup names each file by its digest. An import carries the file itself. */
+export const backupEntrySchema = arrivalSchema.extend({ files: z.array(fileEntrySchema) });
+export const importedEntrySchema = arrivalSchema.extend({
+  files: z.array(z.object({ path: z.string(), mimeType: z.string().optional(), content: blob })),
 });
 
-export const importedSkillSchema = skillBase.extend({
-  revisions: z.array(revisionBase.extend({ files: z.array(fileBase.extend({ content: blob })) })),
-});
+/** `values` is the JSON of a list of keys and their JSON texts. */
+export const importedUserscriptSchema = userscriptFieldsSchema.extend({ values: blob, current: importedEntrySchema });
+/** `held` are the revisions that the skill points to. */
+export const importedSkillSchema = skillFieldsSchema.extend({ values: blob, held: z.array(importedEntrySchema) });
 
-export type Backup = z.infer<typeof backupSchema>;
+export type UserscriptFields = z.infer<typeof userscriptFieldsSchema>;
+export type SkillFields = z.infer<typeof skillFieldsSchema>;
+export type BackupSpace = z.infer<typeof backupSpaceSchema>;
+export type BackupEntry = z.infer<typeof backupEntrySchema>;
+export type ImportedEntry = z.infer<typeof importedEntrySchema>;
 export type ImportedUserscript = z.infer<typeof importedUserscriptSchema>;
 export type ImportedSkill = z.infer<typeof importedSkillSchema>;

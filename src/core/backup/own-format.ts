@@ -1,108 +1,98 @@
-import type { Files } from '../archive.ts';
-import type { Bytes } from '../digest.ts';
+import { assertArchiveSize, type ListedFile } from '../archive.ts';
 import { HostError, messageOf } from '../errors.ts';
-import { safeFileName, uniqueNames } from '../file-name.ts';
+import { hashRevision } from '../skill/revision.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
-import type { UserscriptMetadata } from '../userscript/model.ts';
+import { type ValueEntries, valueEntriesSchema } from '../userscript/model.ts';
+import { codeDigestOf } from '../userscript/revision.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import { type ImportPlan, type PlanItem, readJson, writeTypedValue } from './import-plan.ts';
-import { type Backup, backupFormat, backupSchema } from './model.ts';
+import { earlierBackupSchema, upgradeBackup } from './earlier-formats.ts';
+import { type ImportPlan, type PlanItem, type PlannedEntry, readJson } from './import-plan.ts';
+import { type Backup, backupSchema, filePath, indexPath, valuesPath, workspaceFolder } from './index-format.ts';
+import { type BackupEntry, backupFormat } from './model.ts';
 
-/**
- * A backup is a ZIP with each userscript in Tampermonkey's layout, for other managers, and a folder that
- * holds everything for us: the index, and each file under its digest.
- */
-export const indexPath = 'skillmonkey/backup.json';
-const filesFolder = 'skillmonkey/files/';
+type ReadValues = (kind: 'userscript' | 'skill', position: number) => Promise<ValueEntries>;
 
-type Userscript = Backup['userscripts'][number];
-
-export function* toBackupFiles(backup: Backup, contents: Files): Generator<[string, Bytes | string]> {
-  const unique = uniqueNames();
-  for (const [index, script] of backup.userscripts.entries()) {
-    const code = decodeUtf8(script.id, contents.get(script.versions.at(-1)?.code ?? ''));
-    const { metadata } = parseUserscript('', code);
-    const base = safeFileName([...metadata.name].slice(0, 60).join('')).replaceAll('.user.js', '_user_js');
-    const stem = unique(base);
-
-    yield [`${stem}.user.js`, code];
-    yield [`${stem}.options.json`, JSON.stringify(toTampermonkeyOptions(script, metadata, index + 1))];
-    const data = Object.fromEntries(script.values.map(([key, json]) => [key, writeTypedValue(json)]));
-    yield [`${stem}.storage.json`, JSON.stringify({ ts: script.updatetime, data })];
+/** Holds no file in memory, so a backup of any size can be read. `files` are by their paths beside our folder. */
+export async function planOwnBackup(files: Map<string, ListedFile>): Promise<ImportPlan> {
+  function open(path: string): ListedFile {
+    const file = files.get(path);
+    if (!file) throw new HostError('invalid_file', `The archive is damaged: ${path} is missing.`);
+    assertArchiveSize(1, file.size);
+    return file;
   }
-  yield [indexPath, JSON.stringify(backup)];
-  for (const [digest, bytes] of contents) yield [filesFolder + digest, bytes];
+  const readText = async (path: string): Promise<string> => decodeUtf8(path, await open(path).read());
+  const { backup, readValues } = await readIndex(readText, (digest) => open(filePath(digest)).size);
+
+  const toEntry = async ({ files: entries, ...arrival }: BackupEntry): Promise<PlannedEntry> => ({
+    arrival,
+    revisionId: await hashRevision(entries),
+    files: entries.map(({ path, mimeType, digest }) => {
+      const { size, read } = open(filePath(digest));
+      return { path, mimeType, size, read: async () => new Blob([await read()]) };
+    }),
+  });
+
+  const items: PlanItem[] = [{ kind: 'settings', label: '', preferences: backup.preferences }];
+  for (const [position, { history, ...data }] of backup.userscripts.entries()) {
+    const common = {
+      data,
+      history: await Promise.all(history.map(toEntry)),
+      readValues: () => readValues('userscript', position),
+    };
+    const [code, values] = [
+      await open(filePath(codeDigestOf(history.at(-1)?.files ?? []))).read(),
+      await common.readValues(),
+    ];
+    try {
+      // A copy, as the header's strings would keep the whole code in memory.
+      const metadata = structuredClone(parseUserscript(data.id, decodeUtf8(data.id, code)).metadata);
+      items.push({ ...common, kind: 'userscript', label: metadata.name, metadata, valueCount: values.length });
+    } catch (error) {
+      items.push({ kind: 'unreadable', label: data.id, reason: messageOf(error) });
+    }
+  }
+  for (const data of backup.spaces) items.push({ kind: 'space', label: data.name, data });
+  for (const [position, { history, ...data }] of backup.skills.entries()) {
+    const planned = await Promise.all(history.map(toEntry));
+    items.push({
+      kind: 'skill',
+      label: data.name,
+      data,
+      history: planned,
+      readValues: () => readValues('skill', position),
+    });
+  }
+  const inWorkspace = [...files].filter(([path]) => path.startsWith(workspaceFolder));
+  if (inWorkspace.length > 0) {
+    const own = inWorkspace.map(([path, file]) => ({ ...file, path: path.slice(workspaceFolder.length) }));
+    items.push({ kind: 'workspace', label: '', files: own });
+  }
+
+  // A damaged archive must change nothing.
+  for (const file of files.values()) await file.copyTo?.(new WritableStream());
+  return { source: 'Skillmonkey', items };
 }
 
-function toTampermonkeyOptions(
-  { id, enabled, settings, installUrl, isEdited, updatetime }: Userscript,
-  metadata: UserscriptMetadata,
-  position: number,
-): object {
-  const override = Object.fromEntries(
-    (['matches', 'includes', 'excludes', 'connects'] as const).flatMap((list) => [
-      [
-        `use_${list}`,
-        list === 'excludes' ? [...settings.added.excludes, ...settings.added.excludeMatches] : settings.added[list],
-      ],
-      [`orig_${list}`, metadata[list]],
-      [`merge_${list}`, !settings.ignored.includes(list)],
-    ]),
-  );
-  return {
-    options: {
-      check_for_updates: settings.checksUpdates,
-      user_modified: isEdited ? updatetime : null,
-      run_at: settings.runAt ?? null,
-      noframes: settings.noframes ?? null,
-      tags: settings.tags,
-      override,
-    },
-    settings: { enabled, position },
-    meta: { name: metadata.name, uuid: id, modified: updatetime, file_url: settings.updateUrl || installUrl },
-  };
-}
-
-export function planOwnBackup(files: Files, path: string): ImportPlan {
-  const json = decodeUtf8(path, files.get(path));
-  if (readJson(path, json, z.object({ format: z.number() })).format > backupFormat) {
+async function readIndex(
+  readText: (path: string) => Promise<string>,
+  sizeOf: (digest: string) => number,
+): Promise<{ backup: Backup; readValues: ReadValues }> {
+  const json = await readText(indexPath);
+  const { format } = readJson(indexPath, json, z.object({ format: z.number() }));
+  if (format > backupFormat) {
     throw new HostError(
       'invalid_file',
       'This backup is from a later version of Skillmonkey. Update Skillmonkey first.',
     );
   }
-  const { preferences, userscripts, skills } = readJson(path, json, backupSchema);
-
-  const bytesOf = (digest: string): Bytes => {
-    const bytes = files.get(path.slice(0, -indexPath.length) + filesFolder + digest);
-    if (!bytes) throw new HostError('invalid_file', `The archive is damaged: ${filesFolder}${digest} is missing.`);
-    return bytes;
+  if (format < backupFormat) {
+    const { backup, values } = await upgradeBackup(readJson(indexPath, json, earlierBackupSchema), sizeOf);
+    return { backup, readValues: async (kind, position) => values[kind][position] ?? [] };
+  }
+  return {
+    backup: readJson(indexPath, json, backupSchema),
+    readValues: async (...item) =>
+      readJson(valuesPath(...item), await readText(valuesPath(...item)), valueEntriesSchema),
   };
-  const withContent = <T extends { digest: string }>(file: T): T & { content: Blob } => ({
-    ...file,
-    content: new Blob([bytesOf(file.digest)]),
-  });
-
-  const planUserscript = (script: Userscript): PlanItem => {
-    const versions = script.versions.map((version) => ({
-      ...version,
-      code: new Blob([bytesOf(version.code)]),
-      assets: version.assets.map(withContent),
-    }));
-    try {
-      const { metadata } = parseUserscript(
-        script.id,
-        decodeUtf8(script.id, bytesOf(script.versions.at(-1)?.code ?? '')),
-      );
-      return { kind: 'userscript', label: metadata.name, metadata, data: { ...script, versions } };
-    } catch (error) {
-      return { kind: 'unreadable', label: script.id, reason: messageOf(error) };
-    }
-  };
-  const planSkill = (skill: Backup['skills'][number]): PlanItem => {
-    const revisions = skill.revisions.map((revision) => ({ ...revision, files: revision.files.map(withContent) }));
-    return { kind: 'skill', label: skill.name, data: { ...skill, revisions } };
-  };
-  return { source: 'Skillmonkey', preferences, items: [...userscripts.map(planUserscript), ...skills.map(planSkill)] };
 }

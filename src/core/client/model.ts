@@ -7,7 +7,7 @@ export const clientSchema = z.object({
   id: z.string(),
   name: z.string().trim().min(1).max(100),
   scopes: z.array(scopeSchema),
-  spaces: z.array(z.string()),
+  spaceIds: z.array(z.string()),
   createdAt: z.number(),
 });
 

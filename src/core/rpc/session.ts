@@ -5,6 +5,7 @@ import { answer, cancelSchema, type Reply, type Request } from './server.ts';
 export interface Exchange {
   progress(update: unknown): void;
   signal: AbortSignal;
+  abort(reason: unknown): void;
 }
 
 export interface Connection {
@@ -36,7 +37,9 @@ export function openSession(post: (reply: Reply) => void, createHandle: (connect
     const call = new AbortController();
     open.set(id, call);
     const progress = (update: unknown): void => send({ type: 'progress', id, progress: update });
-    return handle(request, { progress, signal: call.signal }).finally(() => open.delete(id));
+    return handle(request, { progress, signal: call.signal, abort: (reason) => call.abort(reason) }).finally(() =>
+      open.delete(id),
+    );
   }
 
   return {

@@ -84,12 +84,18 @@ export const skillRecordSchema = skillSummarySchema.extend({ prompt: z.string(),
 
 /** Where a skill came from, or who calls one. The name is kept so that it can be shown after a userscript is gone. */
 export const sourceSchema = z.object({
-  kind: z.enum(['userscript', 'url', 'file', 'shipped', 'skill', 'site', 'user', 'agent', 'space']),
+  kind: z.enum(['userscript', 'url', 'file', 'shipped', 'skill', 'site', 'user', 'client', 'space']),
   id: z.string(),
   name: z.string(),
 });
 
-export const fileEntrySchema = z.object({ path: z.string(), digest: z.string(), size: z.number() });
+export const fileEntrySchema = z.object({
+  path: z.string(),
+  digest: z.string(),
+  size: z.number(),
+  /** As its server gave it. Only a userscript's libraries and resources have one. */
+  mimeType: z.string().optional(),
+});
 
 /** A Blob travels by reference, so no message grows with the files in it. */
 export const packageFileSchema = z.object({ path: z.string(), content: z.instanceof(Blob) });
@@ -102,12 +108,13 @@ export const foundPackageSchema = z.object({
   problem: z.string().optional(),
 });
 
-/** A revision as one skill holds it. */
-export const revisionLinkSchema = z.object({
+export const draftSchema = z.object({
   revisionId: z.string(),
-  state: z.enum(['draft', 'published', 'archived']),
-  source: sourceSchema,
-  createdAt: z.number(),
+  writer: sourceSchema,
+  /** The published revision that it began from. */
+  baseId: z.string().optional(),
+  /** It holds changes from this other source, which the user has not approved. */
+  unreviewedFrom: sourceSchema.optional(),
 });
 
 export type ConfigValue = z.infer<typeof configValueSchema>;
@@ -123,6 +130,6 @@ export type Source = z.infer<typeof sourceSchema>;
 export type FileEntry = z.infer<typeof fileEntrySchema>;
 export type PackageFile = z.infer<typeof packageFileSchema>;
 export type FoundPackage = z.infer<typeof foundPackageSchema>;
-export type RevisionLink = z.infer<typeof revisionLinkSchema>;
+export type Draft = z.infer<typeof draftSchema>;
 export type Tool = z.infer<typeof toolSchema>;
 export type ToolModule = z.infer<typeof toolModuleSchema>;

@@ -14,12 +14,18 @@ export function withoutLibraries<File extends { path: string }>(files: readonly 
   return files.filter(({ path }) => !path.startsWith(libraryPath('')));
 }
 
+export function onlyLibraries<File extends { path: string }>(files: readonly File[]): File[] {
+  return files.filter(({ path }) => path.startsWith(libraryPath('')));
+}
+
 export async function hashFile(path: string, bytes: Bytes): Promise<HashedFile> {
   return { path, bytes, digest: await sha256(bytes), size: bytes.length };
 }
 
 /** Depends on nothing but paths and contents, so it is the same on every machine. */
-export function hashRevision(files: readonly FileEntry[]): Promise<string> {
+export function hashRevision(files: readonly Omit<FileEntry, 'size'>[]): Promise<string> {
   const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  return sha256(JSON.stringify(sorted.map(({ path, digest }) => [path, digest])));
+  return sha256(
+    JSON.stringify(sorted.map(({ path, digest, mimeType }) => (mimeType ? [path, digest, mimeType] : [path, digest]))),
+  );
 }

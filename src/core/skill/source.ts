@@ -8,3 +8,13 @@ export const shippedSource: Source = { kind: 'shipped', id: 'shipped', name: 'Sk
 export function namedSource(kind: 'url' | 'file' | 'site', name: string): Source {
   return { kind, id: `${kind}:${name}`, name };
 }
+
+/** What such a source installs, the user does not look at first. */
+export const isProgram = ({ kind }: Source): boolean => ['userscript', 'skill', 'client', 'space'].includes(kind);
+
+/** Whether `next` looks like a later download of the same thing: `pack-1.1.zip`, `pack (1).zip`, or a new `?token=`. */
+export function looksRelated(previous: Source, next: Source): boolean {
+  const stem = ({ kind, name }: Source): string =>
+    kind === 'url' ? name.replace(/[?#].*/s, '') : name.toLowerCase().replace(/v(?=\d)|\.zip$|\P{L}/gu, '');
+  return previous.kind === next.kind && (next.kind === 'url' || next.kind === 'file') && stem(previous) === stem(next);
+}

@@ -1,11 +1,14 @@
 import type { Source } from './model.ts';
 
+/** Both the name and the id of the user's own space. */
 export const personalSpace = 'personal';
-export const spaceIdPrefix = 'space:';
 
-export function spaceSource(name: string): Source {
-  return { kind: 'space', id: spaceIdPrefix + name, name };
+export function spaceSource({ id, name }: { id: string; name: string }): Source {
+  return { kind: 'space', id, name };
 }
+
+export const spaceIdOf = ({ source }: { source: Source }): string =>
+  source.kind === 'space' ? source.id : personalSpace;
 
 /** A team's skill goes by `space/name`. No skill has a slash in its own name. */
 export function qualifiedName({ kind, name: space }: Source, name: string): string {

@@ -1,5 +1,5 @@
 import { parseInclude, parseMatch } from './match-pattern.ts';
-import type { Gains, RuleLists, RunAt, UserscriptMetadata, UserscriptSettings } from './model.ts';
+import type { RuleLists, RunAt, UserscriptMetadata, UserscriptSettings } from './model.ts';
 import { type UrlRule, type UrlRules, withoutFinalDot } from './url-rules.ts';
 
 export const ruleParsers = {
@@ -54,24 +54,6 @@ export function effective(script: Configured): Effective {
 export function sitePattern(url: string): string {
   const { protocol, hostname } = new URL(url);
   return protocol === 'file:' ? 'file:///*' : `*://${withoutFinalDot(hostname)}/*`;
-}
-
-/** Errs on the side of asking: a reworded rule counts as a new site, and so does a dropped exclusion. */
-export function gainsOf(before: UserscriptMetadata, after: UserscriptMetadata): Gains {
-  const missingFrom = (known: string[], given: string[]): string[] => {
-    const had = new Set(known);
-    return [...new Set(given)].filter((entry) => !had.has(entry));
-  };
-  return {
-    grants: missingFrom(before.grants, after.grants),
-    sites: [
-      ...missingFrom(before.matches, after.matches),
-      ...missingFrom(before.includes, after.includes),
-      ...missingFrom(after.excludes, before.excludes),
-      ...missingFrom(after.excludeMatches, before.excludeMatches),
-    ],
-    connects: missingFrom(before.connects, after.connects),
-  };
 }
 
 /** A name or description in the first of `languages` that the header has it in. */

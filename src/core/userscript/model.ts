@@ -1,3 +1,4 @@
+import { updateStatusSchema } from '../item.ts';
 import * as z from '../zod.ts';
 
 export const userscriptAddress = '^https?://[^/?#]+/[^?#]*\\.user\\.js([?#].*)?$';
@@ -61,26 +62,45 @@ export const userscriptSettingsSchema = z.object({
 });
 
 /** What an update asks for that the installed version did not. */
-export const gainsSchema = z.object({ grants: texts, sites: texts, connects: texts });
+export const gainsSchema = z.object({
+  grants: texts,
+  sites: texts,
+  connects: texts,
+  libraryHosts: texts,
+  updateHosts: texts,
+  changes: z.array(z.enum(['renamed', 'leaves-isolation', 'enters-frames', 'antifeature'])),
+});
+
+/** What a script's source last gave, by which an edit and a renamed script are known. */
+export const deliveredSchema = z.object({ name: z.string(), namespace: z.string(), fingerprint: z.string() });
+
+/** The fields that a form has changed, with what it added to and took from each list. Nothing else is touched. */
+export const settingsChangeSchema = z.object({
+  set: z.object({
+    checksUpdates: z.boolean().optional(),
+    updateUrl: z.string().optional(),
+    /** Null leaves it to the header. */
+    runAt: z.enum(runAtValues).nullish(),
+    noframes: z.boolean().nullish(),
+  }),
+  lists: z.array(z.object({ list: z.enum(['tags', 'ignored', ...ruleLists]), add: texts, remove: texts })),
+});
 
 export const userscriptSummarySchema = z.object({
   id: z.string(),
   enabled: z.boolean(),
   metadata: userscriptMetadataSchema,
   settings: userscriptSettingsSchema,
-  versionId: z.string(),
+  revisionId: z.string(),
   installUrl: z.string(),
   /** The code differs from what its source gave, so no update replaces it unasked. */
   isEdited: z.boolean(),
   /** Why it cannot run. An import keeps such a script rather than lose it. */
   problem: z.string().optional(),
-  /** The version that waits for the user's word. */
-  offeredVersion: z.string().optional(),
+  update: updateStatusSchema.optional(),
   installtime: z.number(),
   updatetime: z.number(),
 });
-
-export const versionOrigins = ['install', 'update', 'edit', 'import'] as const;
 
 /** A stored value as JSON text, or null for one that is deleted. */
 export const valueChangesSchema = z.array(z.tuple([z.string(), z.string().nullable()]));
@@ -92,6 +112,7 @@ export type UserscriptMetadata = z.infer<typeof userscriptMetadataSchema>;
 export type UserscriptSettings = z.infer<typeof userscriptSettingsSchema>;
 export type UserscriptSummary = z.infer<typeof userscriptSummarySchema>;
 export type Gains = z.infer<typeof gainsSchema>;
-export type VersionOrigin = (typeof versionOrigins)[number];
+export type Delivered = z.infer<typeof deliveredSchema>;
+export type SettingsChange = z.infer<typeof settingsChangeSchema>;
 export type ValueChanges = z.infer<typeof valueChangesSchema>;
 export type ValueEntries = z.infer<typeof valueEntriesSchema>;

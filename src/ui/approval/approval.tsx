@@ -1,76 +1,102 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import type { Answer, Question } from '../../core/approval.ts';
+import type { Answer, PromptView } from '../../core/approval.ts';
+import { limits } from '../../core/limits.ts';
 import { call } from '../shared/background.ts';
 import { Brand } from '../shared/brand.tsx';
-import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
+import { ErrorNotice } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
 import { useAction } from '../shared/use-action.ts';
-import { useQuery } from '../shared/use-query.ts';
+import { useKeyDown } from '../shared/use-key-down.ts';
 import { RevisionChanges } from '../skill/revision-changes.tsx';
 import { QuestionText } from './question-text.tsx';
-import { ToolRequest } from './tool-request.tsx';
+import { ToolButtons, ToolWords } from './tool-request.tsx';
+import { WaitingCalls } from './waiting-calls.tsx';
 import './approval.css';
 
 /** A click that was meant for the page underneath must not land on Allow. */
 const armingDelayMs = 500;
 
 const id = new URLSearchParams(location.search).get('id') ?? '';
-const readQuestion = (): Promise<Question | null> => call('prompts.get', { id });
 
 function ApprovalPage(): ReactNode {
-  const query = useQuery(readQuestion, 'prompts');
+  const [view, setView] = useState<PromptView | null>();
+  useEffect(() => {
+    // The call also ends when the service worker stops, which takes the question with it.
+    const end = (): void => {
+      setView(null);
+      window.close();
+    };
+    call('prompts.watch', { id }, { onProgress: setView }).then(end, end);
+  }, []);
+
   return (
     <>
       <title>{t('promptTitle')}</title>
       <Brand />
       <main>
-        <WhenReady query={query}>
-          {(question) => (question ? <Prompt question={question} /> : <p>{t('promptOver')}</p>)}
-        </WhenReady>
+        {view ? <Prompt view={view} /> : <p className="details">{t(view === null ? 'promptOver' : 'loading')}</p>}
       </main>
     </>
   );
 }
 
-function Prompt({ question }: { question: Question }): ReactNode {
+function Prompt({ view: { question, calls, otherCount, isPersistent, seen } }: { view: PromptView }): ReactNode {
   const [isArmed, setArmed] = useState(false);
   const { perform, error } = useAction();
   const isTool = question.kind === 'tool';
-  const reply = (answer: Answer): Promise<boolean> => perform(() => call('prompts.answer', { id, answer }));
+  const reply = (answer: Answer): Promise<boolean> => perform(() => call('prompts.answer', { id, answer, seen }));
+  const button = (answer: Answer, label: string): ReactNode => (
+    <button
+      type="button"
+      className={answer === 'once' ? 'primary' : undefined}
+      disabled={!isArmed && answer !== 'deny'}
+      onClick={() => reply(answer)}
+    >
+      {label}
+    </button>
+  );
 
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), armingDelayMs);
     return () => clearTimeout(timer);
   }, []);
+  useKeyDown(({ key }) => key === 'Escape' && reply('deny'));
 
   return (
     <>
-      <QuestionText question={question} />
-      {question.kind === 'publish' && <RevisionChanges id={question.revisionId} baseId={question.baseId} />}
-      {isTool && (
-        <ToolRequest
-          question={question}
-          isArmed={isArmed}
-          onAnswer={reply}
-          onPreview={() => perform(() => call('prompts.preview', { id }))}
-        />
-      )}
-      <ErrorNotice message={error} />
-      <div className="actions sticky">
-        {!(isTool && (question.prompt.primary || question.prompt.secondary)) && (
-          <button type="button" className="primary" disabled={!isArmed} onClick={() => reply('once')}>
-            {t('promptOnce')}
-          </button>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <section className="details stack" aria-label={t('promptTitle')} tabIndex={0}>
+        <QuestionText question={question} />
+        {isTool && <ToolWords question={question} />}
+        <WaitingCalls calls={calls} />
+        {question.kind === 'publish' && <RevisionChanges id={question.revisionId} baseId={question.baseId} />}
+      </section>
+      <div className="answers stack">
+        <ErrorNotice message={error} />
+        {isTool && (
+          <ToolButtons
+            question={question}
+            isArmed={isArmed}
+            onAnswer={reply}
+            onPreview={() => perform(() => call('prompts.preview', { id }))}
+          />
         )}
-        {!isTool && (
-          <button type="button" disabled={!isArmed} onClick={() => reply('always')}>
-            {t('promptAlways')}
-          </button>
+        <div className="actions">
+          {!(isTool && (question.prompt.primary || question.prompt.secondary)) && button('once', t('promptOnce'))}
+          {!isTool && button('always', t('promptAlways'))}
+          {button('deny', t('promptDeny'))}
+          {button('never', t('promptNever'))}
+        </div>
+        {(otherCount > 0 || isPersistent) && (
+          <div className="heading unwrapped">
+            <p className="muted">
+              {otherCount > 0 && `${t('promptOthers', String(otherCount))} `}
+              {question.caller.kind !== 'user' && t('promptDenyAllText', String(limits.refusalSeconds / 60))}
+            </p>
+            {button('deny-all', t('promptDenyAll'))}
+          </div>
         )}
-        <button type="button" onClick={() => reply('deny')}>
-          {t('promptDeny')}
-        </button>
       </div>
     </>
   );

@@ -12,6 +12,7 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
   remove: ['promptRemove', 'promptRemoveText'],
   publish: ['promptPublish', 'promptPublishText'],
   download: ['promptDownload', 'promptDownloadText'],
+  import: ['promptImport', 'promptImportText'],
   connect: ['promptConnect', 'promptConnectText'],
   request: ['promptRequest', 'promptRequestText'],
   cookies: ['promptCookies', 'promptCookiesText'],
@@ -25,11 +26,8 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
   const facts: [string, string][] = [[kindOf(question.caller), nameOfSource(question.caller)]];
   if ('through' in question && question.through) facts.push([t('promptThrough'), excerpt(question.through, 120)]);
   if ('skill' in question) facts.push([t('promptSkill'), excerpt(question.skill, 120)]);
-  if ('tool' in question)
-    facts.push(
-      [t('kindTool'), excerpt(question.tool.displayName, 120)],
-      [t('promptParams'), excerpt(question.tool.params, 300)],
-    );
+  if ('tool' in question) facts.push([t('kindTool'), excerpt(question.tool.displayName, 120)]);
+  if ('url' in question) facts.push([t('kindAddress'), excerpt(question.url, 2000)]);
   if ('owner' in question && question.owner) facts.push([t('promptOwner'), describeSource(question.owner)]);
   if ('host' in question) facts.push([t('promptHost'), question.host]);
 

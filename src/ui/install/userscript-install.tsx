@@ -1,9 +1,14 @@
 import { type ReactNode, useCallback, useState } from 'react';
+import type { Preview } from '../../core/api/userscript-page-apis.ts';
 import { pages } from '../../core/pages.ts';
+import { effective } from '../../core/userscript/effective.ts';
+import type { UserscriptSummary } from '../../core/userscript/model.ts';
+import { compareUserscriptVersions } from '../../core/userscript/version.ts';
 import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
 import { call } from '../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
-import { t } from '../shared/messages.ts';
+import { doneWording, type InstallKind, replacementKind } from '../shared/install-kind.ts';
+import { type MessageKey, t } from '../shared/messages.ts';
 import { ScriptDetails } from '../shared/script-details.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
@@ -17,7 +22,7 @@ export function UserscriptInstall({ url }: { url: string }): ReactNode {
       <WhenReady query={query}>
         {(preview) => (
           <ScriptDetails preview={preview}>
-            <InstallButton url={url} code={preview.code} />
+            <InstallButton preview={preview} />
           </ScriptDetails>
         )}
       </WhenReady>
@@ -25,16 +30,21 @@ export function UserscriptInstall({ url }: { url: string }): ReactNode {
   );
 }
 
-function InstallButton({ url, code }: { url: string; code: string }): ReactNode {
-  const [isInstalled, setInstalled] = useState(false);
+function InstallButton({ preview }: { preview: Preview }): ReactNode {
+  const { url, code, installed } = preview;
+  const [outlook, setOutlook] = useState<MessageKey>();
   const { perform, isBusy, error } = useAction();
-  const install = async (): Promise<void> =>
-    setInstalled(await perform(() => call('userscripts.install', { url, code })));
+  const kind = kindOf(preview);
 
-  if (isInstalled) {
+  async function install(): Promise<void> {
+    const script = await call('userscripts.install', { url, code, replaces: installed ?? null });
+    setOutlook(outlookOf(script, await call('userscripts.allowed', undefined)));
+  }
+
+  if (outlook) {
     return (
       <div className="notice" role="status">
-        {t('installed')}
+        {`${t(doneWording[kind])} ${t(outlook)}`}
         <a href={`/${pages.options}#/scripts`}>{t('installManage')}</a>
       </div>
     );
@@ -43,10 +53,24 @@ function InstallButton({ url, code }: { url: string; code: string }): ReactNode 
     <>
       <ErrorNotice message={error} />
       <div className="actions">
-        <button type="button" className="primary" disabled={isBusy} onClick={install}>
-          {t('install')}
+        <button type="button" className="primary" disabled={isBusy} onClick={() => perform(install)}>
+          {t(kind)}
         </button>
       </div>
     </>
   );
+}
+
+function kindOf({ metadata: { version }, code, installed }: Preview): InstallKind {
+  if (!installed) return 'install';
+  const order = version && installed.version ? compareUserscriptVersions(version, installed.version) : undefined;
+  return replacementKind(order, code === installed.code);
+}
+
+function outlookOf(script: UserscriptSummary, isAllowed: boolean): MessageKey {
+  const { rules, runAt } = effective(script);
+  if (!script.enabled) return 'outlookOff';
+  if (rules.include.length === 0) return 'outlookNowhere';
+  if (!isAllowed) return 'outlookNotAllowed';
+  return runAt === 'context-menu' ? 'outlookMenu' : 'outlookRuns';
 }

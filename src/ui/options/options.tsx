@@ -4,11 +4,13 @@ import { Brand } from '../shared/brand.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
 import { ClientsScreen } from './clients/clients-screen.tsx';
+import { guardInput } from './page-keys.ts';
 import { Tabs } from './parts/tabs.tsx';
 import { type Route, useRoute } from './route.ts';
 import { RunsScreen } from './runs/runs-screen.tsx';
 import { NewScriptScreen, ScriptScreen } from './script/script-screen.tsx';
 import { ScriptsScreen } from './scripts/scripts-screen.tsx';
+import { sweepScratchFiles } from './settings/scratch-files.ts';
 import { SettingsScreen } from './settings/settings-screen.tsx';
 import { SkillsSection } from './skills/skills-section.tsx';
 import { TrashScreen } from './trash-screen.tsx';
@@ -51,4 +53,6 @@ function OptionsPage(): ReactNode {
   );
 }
 
+guardInput();
 mount(<OptionsPage />);
+sweepScratchFiles().catch(console.error);

@@ -9,25 +9,28 @@ import { useToast } from './parts/toast.tsx';
 
 type Item = Result<'trash.list'>[number];
 
+const kinds = { skill: 'kindSkill', userscript: 'kindUserscript', space: 'kindSpace' } as const;
+
 const readTrash = (): Promise<Item[]> => call('trash.list', undefined);
 
 export function TrashScreen(): ReactNode {
   const query = useQuery(readTrash, 'trash', 'userscripts', 'skills');
   const { perform, view: toast } = useToast();
 
-  const row = ({ id, kind, name, removedAt }: Item): ReactNode => (
+  function restore({ id, kind, name, isEarlierState, inTheWay }: Item): void {
+    const replaced = inTheWay.map((other) => other.name).join(', ');
+    const question = t(isEarlierState ? 'trashRevertConfirm' : 'trashReplaceConfirm', name, replaced);
+    if (replaced && kind !== 'space' && !confirm(question)) return;
+    void perform(() => call('trash.restore', { ids: [id], replacedIds: inTheWay.map((other) => other.id) }));
+  }
+
+  const row = (item: Item, { id, kind, name, removedAt, isEarlierState } = item): ReactNode => (
     <li key={id} className="row">
-      <RowText
-        name={name}
-        description={`${t(kind === 'skill' ? 'kindSkill' : 'kindUserscript')} · ${formatTime(removedAt)}`}
-        chips={[]}
-      />
+      <RowText name={name} description={`${t(kinds[kind])} · ${formatTime(removedAt)}`} chips={[]}>
+        {isEarlierState && <p className="muted">{t('trashEarlierState')}</p>}
+      </RowText>
       <div className="actions">
-        <button
-          type="button"
-          aria-label={t('restoreNamed', name)}
-          onClick={() => perform(() => call('trash.restore', { ids: [id] }))}
-        >
+        <button type="button" aria-label={t('restoreNamed', name)} onClick={() => restore(item)}>
           {t('restore')}
         </button>
         <button
@@ -52,7 +55,7 @@ export function TrashScreen(): ReactNode {
           ) : (
             <>
               <p className="muted">{t('trashText')}</p>
-              <ul className="rows">{items.map(row)}</ul>
+              <ul className="rows">{items.map((item) => row(item))}</ul>
             </>
           )
         }

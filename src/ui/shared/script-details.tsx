@@ -10,15 +10,20 @@ import { TitledList } from './text-list.tsx';
 
 const CodeView = lazy(() => import('../editor/code-view.tsx'));
 
+const changeWording = {
+  renamed: 'gainName',
+  'leaves-isolation': 'gainPageWorld',
+  'enters-frames': 'gainFrames',
+  antifeature: 'gainAntifeature',
+} as const;
+
 /** What a userscript is and may do, and what it changes of an installed one. `children` stand between that and its code. */
 export function ScriptDetails({ preview, children }: { preview: Preview; children: ReactNode }): ReactNode {
   const { url, metadata, warnings, installed, code } = preview;
   const sites = [...metadata.matches, ...metadata.includes];
   const assetHosts = metadata.assets.flatMap((asset) => URL.parse(asset.url, url)?.host || []);
   const powers = [...describePowers(metadata), ...assetHosts.map((host) => t('installLoad', host))];
-  const gains = installed
-    ? [...installed.gains.sites.map((site) => t('gainSite', site)), ...describePowers(installed.gains)]
-    : [];
+  const gains = installed ? describeGains(installed.gains, installed.name) : [];
   const cautions = [
     ...(installed?.isEdited ? [t('installLosesEdits')] : []),
     ...metadata.antifeatures.map((text) => t('installAntifeature', text)),
@@ -62,6 +67,16 @@ export function ScriptDetails({ preview, children }: { preview: Preview; childre
       </Suspense>
     </>
   );
+}
+
+function describeGains(gains: Gains, installedName: string): string[] {
+  return [
+    ...gains.changes.map((change) => t(changeWording[change], installedName)),
+    ...gains.sites.map((site) => t('gainSite', site)),
+    ...describePowers(gains),
+    ...gains.libraryHosts.map((host) => t('installLoad', host)),
+    ...gains.updateHosts.map((host) => t('gainUpdateHost', host)),
+  ];
 }
 
 function describePowers({ grants, connects }: Pick<Gains, 'grants' | 'connects'>): string[] {

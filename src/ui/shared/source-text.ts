@@ -10,7 +10,7 @@ const kinds = {
   shipped: t('kindShipped'),
   skill: t('kindSkill'),
   user: t('kindUser'),
-  agent: t('kindClient'),
+  client: t('kindClient'),
   space: t('kindSpace'),
 };
 

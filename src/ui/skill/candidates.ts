@@ -28,7 +28,11 @@ export async function toCandidates(packages: FoundPackage[], source: Source): Pr
   for (const found of packages) {
     try {
       if (found.problem) throw new Error(found.problem);
-      candidates.readable.push({ found, source, preview: await call('skills.preview', { files: found.files }) });
+      candidates.readable.push({
+        found,
+        source,
+        preview: await call('skills.preview', { files: found.files, source }),
+      });
     } catch (error) {
       if (packages.length === 1) throw error;
       candidates.problems.push(`${found.folder}: ${messageOf(error)}`);

@@ -3,7 +3,6 @@ import type { SkillPreview } from '../../core/api/skill-page-apis.ts';
 import type { FileEntry, FoundPackage, Source } from '../../core/skill/model.ts';
 import { Cautions } from '../shared/cautions.tsx';
 import { t } from '../shared/messages.ts';
-import { describeSource } from '../shared/source-text.ts';
 import { FileChanges, FileList } from './file-lists.tsx';
 import { describePowers } from './powers.ts';
 import { Powers, SkillText } from './skill-text.tsx';
@@ -48,11 +47,10 @@ export function PackageDetails({ found, preview, source, children }: PackageDeta
 function cautionsOf({ installed }: SkillPreview, source: Source): string[] {
   if (!installed) return [];
   const { skill, holdsSecrets } = installed;
-  const isOtherSource = skill.source.id !== source.id;
   return [
-    ...(isOtherSource ? [t('installTakesOver', describeSource(skill.source))] : []),
-    ...(!isOtherSource && holdsSecrets ? [t('installKeepsSecrets')] : []),
-    ...(skill.draftId ? [t('installPassesDraft')] : []),
+    ...(skill.name !== skill.givenName ? [t('installRenamesBack', skill.name)] : []),
+    ...(skill.source.id === source.id && holdsSecrets ? [t('installKeepsSecrets')] : []),
+    ...(skill.draft && !skill.isDraft ? [t('installPassesDraft')] : []),
     ...(skill.isEdited ? [t('installReplacesChoice')] : []),
   ];
 }

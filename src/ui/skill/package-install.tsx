@@ -1,18 +1,27 @@
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import { pages } from '../../core/pages.ts';
+import { compareSkillVersions } from '../../core/skill/version.ts';
 import { call } from '../shared/background.ts';
 import { Disclosure } from '../shared/disclosure.tsx';
 import { ErrorNotice } from '../shared/feedback.tsx';
+import { doneWording, type InstallKind, replacementKind } from '../shared/install-kind.ts';
 import { t } from '../shared/messages.ts';
 import { describeSource } from '../shared/source-text.ts';
 import { TitledList } from '../shared/text-list.tsx';
 import { useAction } from '../shared/use-action.ts';
 import type { Candidate, Candidates } from './candidates.ts';
+import { hasSameFiles, KeepChoice, keepsByDefault } from './keep-choice.tsx';
 import { PackageDetails } from './package-details.tsx';
 import { describePowers } from './powers.ts';
 
 const nameOf = ({ preview }: Candidate): string => preview.manifest.name;
+
+function kindOf(candidate: Candidate): InstallKind {
+  const { manifest, installed } = candidate.preview;
+  if (!installed) return 'install';
+  return replacementKind(compareSkillVersions(manifest.version, installed.manifest.version), hasSameFiles(candidate));
+}
 
 /** Shows one skill in full, or several to choose from, and installs them. */
 export function PackageInstall({ readable, problems }: Candidates): ReactNode {
@@ -21,6 +30,7 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
     const fresh = readable.filter(({ preview }) => readable.length === 1 || !preview.installed);
     return new Map(fresh.toReversed().map((candidate) => [nameOf(candidate), candidate]));
   });
+  const [keeping, setKeeping] = useState(() => new Set(readable.filter(keepsByDefault)));
   const [installedIds, setInstalledIds] = useState<string[]>();
   const { perform, isBusy, error } = useAction();
 
@@ -34,8 +44,15 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
   async function install(): Promise<void> {
     const ids: string[] = [];
     const failures: string[] = [];
-    for (const [name, { found, source, preview }] of chosen) {
-      await call('skills.install', { files: found.files, source, replaces: preview.installed?.skill.source.id }).then(
+    for (const [name, candidate] of chosen) {
+      const { found, source, preview } = candidate;
+      const keepsData = keeping.has(candidate) || hasSameFiles(candidate);
+      await call('skills.install', {
+        files: found.files,
+        source,
+        replaces: preview.installed?.skill ?? null,
+        keepsData,
+      }).then(
         ({ id }) => ids.push(id),
         (cause: unknown) => failures.push(t('installFailedNamed', name, messageOf(cause))),
       );
@@ -44,9 +61,25 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
     throw new Error([...(ids.length > 0 ? [t('installedSome', String(ids.length))] : []), ...failures].join('\n'));
   }
 
+  const kinds = new Set(Array.from(chosen.values(), kindOf));
+  const [kind = 'install'] =
+    kinds.size > 1 ? [kinds.has('install') ? ('install' as const) : ('update' as const)] : kinds;
+  const offNames = [...chosen]
+    .filter(([, { preview }]) => preview.installed?.skill.enabled === false)
+    .map(([name]) => name);
+  const keepChoice = (candidate: Candidate): ReactNode => (
+    <KeepChoice
+      candidate={candidate}
+      keeps={keeping.has(candidate)}
+      onChange={
+        installedIds || isBusy ? undefined : () => setKeeping(keeping.symmetricDifference(new Set([candidate])))
+      }
+    />
+  );
+
   const action = installedIds ? (
     <div className="notice" role="status">
-      {t('skillInstalled')}
+      {[t(doneWording[kind]), ...(offNames.length > 0 ? [t('installStaysOff', offNames.join(', '))] : [])].join(' ')}
       <a href={`/${pages.options}#/skills${installedIds.length === 1 ? `/${installedIds[0]}` : ''}`}>
         {t(installedIds.length === 1 ? 'skillOpen' : 'skillsManage')}
       </a>
@@ -61,11 +94,12 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
           disabled={isBusy || chosen.size === 0}
           onClick={() => perform(install)}
         >
-          {t('install')}
+          {t(kind)}
         </button>
         {readable.length > 1 && (
           <button
             type="button"
+            data-repeats
             onClick={() => setChosen(new Map(chosen.size > 0 ? [] : readable.map((one) => [nameOf(one), one])))}
           >
             {t(chosen.size > 0 ? 'selectNone' : 'selectAll')}
@@ -87,7 +121,10 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
           <p>{description}</p>
           <p className="muted">{describeSource(first.source)}</p>
         </div>
-        <PackageDetails {...first}>{action}</PackageDetails>
+        <PackageDetails {...first}>
+          {keepChoice(first)}
+          {action}
+        </PackageDetails>
       </>
     );
   }
@@ -106,7 +143,9 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
           candidate={candidate}
           isTicked={chosen.get(nameOf(candidate)) === candidate}
           onTick={installedIds || isBusy ? undefined : (isTicked) => choose(candidate, isTicked)}
-        />
+        >
+          {keepChoice(candidate)}
+        </Choice>
       ))}
       <div className="stack sticky">{action}</div>
     </>
@@ -117,9 +156,10 @@ interface ChoiceProps {
   candidate: Candidate;
   isTicked: boolean;
   onTick?(isTicked: boolean): void;
+  children: ReactNode;
 }
 
-function Choice({ candidate, isTicked, onTick }: ChoiceProps): ReactNode {
+function Choice({ candidate, isTicked, onTick, children }: ChoiceProps): ReactNode {
   const { manifest, installed, warnings } = candidate.preview;
   const hasWarnings = warnings.length + candidate.found.warnings.length > 0;
   return (
@@ -138,6 +178,7 @@ function Choice({ candidate, isTicked, onTick }: ChoiceProps): ReactNode {
       </label>
       <p className="clamped">{manifest.description}</p>
       <TitledList title={t('skillMay')} items={describePowers(manifest)} />
+      {children}
       <Disclosure summary={t('detailsOf', manifest.name)}>
         <PackageDetails {...candidate} />
       </Disclosure>

@@ -1,3 +1,4 @@
+import { isWorkingGrant } from '../../core/grants.ts';
 import type { SkillManifest } from '../../core/skill/model.ts';
 import { describeGrants } from '../shared/describe-grant.ts';
 import { describeHosts } from '../shared/describe-hosts.ts';
@@ -14,7 +15,7 @@ export function describePowers(manifest: SkillManifest, before?: SkillManifest):
   );
   const secrets = gained(({ config }) => Object.keys(config).filter((key) => config[key]?.secret));
   return [
-    ...describeGrants(gained(({ scripts }) => scripts.flatMap(({ grants }) => grants))),
+    ...describeGrants(gained(({ scripts }) => scripts.flatMap(({ grants }) => grants.filter(isWorkingGrant)))),
     ...gained(({ scripts }) =>
       scripts.flatMap(({ connects = [], grants }) => describeHosts(connects, grants.includes('GM_xmlhttpRequest'))),
     ),

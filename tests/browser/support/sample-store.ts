@@ -81,7 +81,7 @@ async function addUserscripts(extension, library) {
   const added = { ...settings.added, matches: ['http://added.test/*'] };
   await extension.api('userscripts.setSettings', { id, settings: { ...settings, added, tags: ['drinks'] } });
   extension.server.serve(url, tea(2, 'offered', '@connect example.com'));
-  await extension.api('userscripts.checkUpdates', { ids: [id] });
+  await extension.api('updates.check', { ids: [id] });
 
   await extension.api('userscripts.setEnabled', {
     ids: [await extension.install(userscript('Off', '1'))],
@@ -102,7 +102,7 @@ async function addSkills(extension, library) {
   }
   const [{ id }] = await extension.api('skills.list');
   await extension.api('skills.setConfig', { id, changes: { token: 'hunter2', city: 'Lund' } });
-  await extension.api('skills.writeValues', { id, changes: [['count', '3']] });
+  await extension.api('values.write', { id, changes: [['count', '3']] });
   await extension.approved(skills.call('weather', 'main'));
   await extension.api('sites.offer', { ids: [id], site: 'http://site.test' });
   await extension.api('skills.saveDraft', {
@@ -120,7 +120,7 @@ async function addSkills(extension, library) {
   const url = extension.server.serve('http://skills.test/SKILL.cat.md', skillMd('followed', 'version: 2.0.0'));
   const files = [{ path: 'SKILL.cat.md', content: skillMd('followed', 'version: 1.0.0') }];
   const followed = await extension.api('skills.install', { files, source: namedSource('url', url) });
-  await extension.api('skills.checkUpdates', { ids: [followed.id] });
+  await extension.api('updates.check', { ids: [followed.id] });
   const renamed = [{ path: 'SKILL.cat.md', content: skillMd('renamed', 'version: 1.0.0') }];
   await extension.api(
     'revisions.publish',

@@ -1,70 +1,124 @@
 import type { ListedApproval } from '../../../core/api/skill-page-apis.ts';
 import type { Source } from '../../../core/skill/model.ts';
 import { namedSource, theUser } from '../../../core/skill/source.ts';
-import { spaceIdPrefix, spaceSource } from '../../../core/skill/space.ts';
-import { announce } from '../../platform/announce.ts';
+import { spaceSource } from '../../../core/skill/space.ts';
 import type { ApprovalStore } from '../../store/approval-store.ts';
 import type { ClientStore } from '../../store/client-store.ts';
-import type { UserscriptStore } from '../../store/userscript-store.ts';
+import type { OfferStore } from '../../store/offer-store.ts';
+import type { ApprovalRow, SkillRow } from '../../store/schema.ts';
+import { targetOf } from '../../store/skill-rows.ts';
+import type { SpaceStore } from '../../store/space-store.ts';
 import { clientSource } from '../clients/keys.ts';
-import { siteIdPrefix } from '../sites/offers.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { capability, subjectOf } from './keys.ts';
+import type { UserscriptDeps } from '../userscripts/deps.ts';
+import { holdsFor } from './approvals.ts';
+import { capability } from './needs.ts';
 
-export interface ApprovalDeps {
+export interface ManageDeps {
   approvalStore: ApprovalStore;
+  offerStore: OfferStore;
   clientStore: ClientStore;
+  spaceStore: SpaceStore;
   skills: SkillDeps;
-  userscripts: { store: UserscriptStore };
+  userscripts: UserscriptDeps;
 }
 
-export async function listApprovals(deps: ApprovalDeps, skillId?: string): Promise<ListedApproval[]> {
-  const [approvals, skills, userscripts, { clients }] = await Promise.all([
-    deps.approvalStore.list(skillId),
+const sitePrefix = namedSource('site', '').id;
+
+/** Offers, approvals and lasting refusals, in all or about one skill. What is about something in the trash is left out. */
+export async function listApprovals(deps: ManageDeps, skillId?: string): Promise<ListedApproval[]> {
+  const [approvals, offers, skills, callers] = await Promise.all([
+    deps.approvalStore.list(),
+    deps.offerStore.list(),
     skillId ? Promise.all([deps.skills.store.get(skillId)]) : deps.skills.store.list(),
-    deps.userscripts.store.list(),
-    deps.clientStore.get(),
+    listCallers(deps),
   ]);
-  const skillNames = new Map(skills.map(({ id, name }) => [id, name]));
-  const userscriptNames = new Map(userscripts.map(({ id, metadata }) => [id, metadata.name]));
+  const byId = new Map(skills.map((skill) => [skill.id, skill]));
+  const byTarget = new Map(skills.map((skill) => [`${skill.source.id} ${targetOf(skill)}`, skill]));
+  const none = { verdict: 'allowed', grants: [], usesSecrets: false, hasCookies: false, hasSubdomains: false } as const;
 
-  function toCaller(id: string): Source {
-    if (id.startsWith(siteIdPrefix)) return namedSource('site', id.slice(siteIdPrefix.length));
-    if (id.startsWith(spaceIdPrefix)) return spaceSource(id.slice(spaceIdPrefix.length));
-    const client = clients.find((other) => other.id === id);
-    if (client) return clientSource(client);
-    return id === theUser.id ? theUser : { kind: 'userscript', id, name: userscriptNames.get(id) ?? id };
-  }
-
-  return approvals.map(({ key, callerId, skillId: ownSkillId = '', capabilities }) => {
-    const [kind, subject] = subjectOf(key);
-    return {
-      key,
-      kind,
-      caller: toCaller(callerId),
-      skillName: kind === 'replace' || kind === 'remove' || kind === 'publish' ? subject : skillNames.get(ownSkillId),
-      host: kind === 'connect' || kind === 'cookies' ? subject : undefined,
-      through: kind === 'run' || kind === 'offer' ? undefined : skillNames.get(ownSkillId),
-      grants: capabilities.filter((one) => !one.includes(' ')),
-      usesSecrets: capabilities.includes(capability.secrets),
-      hasCookies: capabilities.includes(capability.cookies),
-    };
+  const listedOffers = offers.flatMap(({ origin, skillId: id }): ListedApproval[] => {
+    const skill = byId.get(id);
+    if (!skill) return [];
+    const hindrance = skill.state === 'unpublished' ? 'unpublished' : skill.enabled ? undefined : 'disabled';
+    return [
+      {
+        ...none,
+        grants: [],
+        key: JSON.stringify(['offer', origin, id]),
+        kind: 'offer',
+        caller: namedSource('site', origin),
+        skillName: skill.name,
+        hindrance,
+      },
+    ];
   });
+
+  const listed = approvals.map(async (approval): Promise<ListedApproval[]> => {
+    const { key, callerId, subject, verdict } = approval;
+    const caller = callerId.startsWith(sitePrefix)
+      ? namedSource('site', callerId.slice(sitePrefix.length))
+      : callers.get(callerId);
+    const acting = byId.get(subject.skillId ?? '');
+    const target =
+      'target' in subject
+        ? (byId.get(subject.target) ?? byTarget.get(`${subject.ownerId} ${subject.target}`))
+        : undefined;
+    if (!caller || (skillId ? !acting && !target : subject.skillId && !acting)) return [];
+
+    const isAboutRun = subject.kind === 'run' || subject.kind === 'tool';
+    const held = approval.verdict === 'allowed' ? approval.capabilities : [];
+    const hasChangedHands = 'target' in subject && target && target.source.id !== subject.ownerId;
+    const isOutdated =
+      verdict === 'allowed' && (hasChangedHands || (acting && !(await stillHolds(deps, approval, acting))));
+    return [
+      {
+        ...{ key, verdict, caller, kind: subject.kind },
+        skillName: 'target' in subject ? (target?.name ?? subject.target) : acting?.name,
+        host: 'host' in subject ? subject.host : undefined,
+        toolName: 'name' in subject ? subject.name : undefined,
+        through: isAboutRun ? undefined : acting?.name,
+        grants: held.filter((one) => !one.includes(' ')),
+        usesSecrets: held.includes(capability.secrets),
+        hasCookies: held.includes(capability.cookies),
+        hasSubdomains: held.includes(capability.subdomains),
+        hindrance: isOutdated ? 'outdated' : undefined,
+      },
+    ];
+  });
+  return [...listedOffers, ...(await Promise.all(listed)).flat()];
 }
 
-/** Acts at once: what runs under the approval is stopped, and no Worker that ran under it is used again. */
-export async function revokeApproval({ approvalStore, skills }: ApprovalDeps, key: string): Promise<void> {
-  const approval = await approvalStore.get(key);
-  if (!approval) return;
-  const { callerId, skillId } = approval;
-  // A site that is offered the skill again starts afresh.
-  const related = subjectOf(key)[0] === 'offer' ? await approvalStore.list(skillId) : [approval];
-  await approvalStore.delete(related.filter((other) => other.callerId === callerId).map((other) => other.key));
+async function listCallers({ userscripts, clientStore, spaceStore }: ManageDeps): Promise<Map<string, Source>> {
+  const sources: Source[] = [
+    theUser,
+    ...(await userscripts.store.list()).map(({ id, metadata: { name } }) => ({
+      kind: 'userscript' as const,
+      id,
+      name,
+    })),
+    ...(await clientStore.list()).map(clientSource),
+    ...(await spaceStore.list()).map(spaceSource),
+  ];
+  return new Map(sources.map((source) => [source.id, source]));
+}
 
-  if (skillId) {
-    await skills.store.update([skillId], ({ generation }) => ({ generation: generation + 1 }));
-    skills.changed();
-    skills.runLog.stop((run) => run.skillId === skillId && run.caller.id === callerId);
-  }
-  announce('approvals');
+async function stillHolds({ skills }: ManageDeps, approval: ApprovalRow, skill: SkillRow): Promise<boolean> {
+  const approvedId = approval.verdict === 'allowed' ? approval.revisionId : undefined;
+  if (skill.drafts.some(({ revisionId }) => revisionId === approvedId)) return true;
+  return holdsFor(approvedId, approval.callerId, await skills.catalogue.loadRevision(skill, skill.revisionId));
+}
+
+/** Acts at once: what runs under the approval or offer is stopped, and no Worker that ran under it is used again. */
+export async function revokeApproval({ approvalStore, offerStore, skills }: ManageDeps, key: string): Promise<void> {
+  const [kind, origin = '', offeredId = ''] = JSON.parse(key) as string[];
+  const approval = await approvalStore.get(key);
+  await (kind === 'offer' ? offerStore.withdraw(origin, offeredId) : approvalStore.delete(key));
+
+  const [callerId, skillId] = approval
+    ? [approval.callerId, approval.subject.skillId]
+    : [namedSource('site', origin).id, offeredId];
+  if (kind === 'denied' || !skillId || !(await skills.store.find(skillId))) return;
+  await skills.store.update([skillId], ({ generation }) => ({ generation: generation + 1 }));
+  skills.runLog.stop((run) => run.owner.id === skillId && run.caller.id === callerId);
 }

@@ -1,63 +1,73 @@
 import type { SkillCard } from '../../../core/api/client-apis.ts';
 import { SkillIndex } from '../../../core/search/skill-index.ts';
-import { maxSlugLength, toSlug } from '../../../core/skill/slug.ts';
 import { splitName } from '../../../core/skill/space.ts';
 import { Lazy } from '../../platform/lazy.ts';
-import type { SkillRow } from '../../store/database.ts';
+import type { SkillRow, SlugRow } from '../../store/schema.ts';
 import type { SkillStore } from '../../store/skill-store.ts';
+import { suffixedSlug } from '../../store/slugs.ts';
 
-export interface Entry {
-  skill: SkillRow;
-  slug: string;
-}
+/** For so long after a slug has passed to another skill, replies say so. */
+const noticeMs = 30 * 24 * 60 * 60 * 1000;
 
 interface Entries {
-  byId: Map<string, Entry>;
-  bySlug: Map<string, Entry>;
+  byId: Map<string, SkillRow>;
+  bySlug: Map<string, SkillRow>;
+  claims: Map<string, SlugRow>;
   isIndexed?: boolean;
 }
 
-const suffixLength = 8;
-
-/** The library as clients address it: by id, slug and search. Read when first needed, and again after a change. */
+/** The library as clients address it: by slug and search. Read when first needed, and again after a change. */
 export class Directory {
   readonly #store: SkillStore;
   readonly #index = new SkillIndex();
-  readonly #entries = new Lazy(() => this.#store.list().then(assignSlugs));
+  readonly #entries = new Lazy(async () =>
+    toEntries(...(await Promise.all([this.#store.list(), this.#store.listSlugs()]))),
+  );
 
   constructor(store: SkillStore) {
     this.#store = store;
   }
 
-  async list(): Promise<Entry[]> {
+  async list(): Promise<SkillRow[]> {
     return [...(await this.#entries.get()).byId.values()];
   }
 
-  async findById(id: string): Promise<Entry | undefined> {
-    return (await this.#entries.get()).byId.get(id);
+  /** Also by an alias. */
+  async findById(id: string): Promise<SkillRow | undefined> {
+    return (await this.#entries.get()).byId.get(id) ?? this.#store.find(id);
   }
 
-  async findBySlug(slug: string): Promise<Entry | undefined> {
+  /** Also by the slug that a skill had before it was renamed. */
+  async findBySlug(slug: string): Promise<SkillRow | undefined> {
     return (await this.#entries.get()).bySlug.get(slug);
   }
 
+  /** What a client that has used this slug before should know. */
+  async warningsAbout(slug: string): Promise<string[]> {
+    const { passedAt = 0 } = (await this.#entries.get()).claims.get(slug) ?? {};
+    if (Date.now() > passedAt + noticeMs) return [];
+    return [
+      `Until ${new Date(passedAt).toISOString()}, the slug "${slug}" named another skill. Only skill_id always means the same one.`,
+    ];
+  }
+
   /** The best first. */
-  async search(query: string, isWanted: (entry: Entry) => boolean, limit: number): Promise<Entry[]> {
+  async search(query: string, isWanted: (skill: SkillRow) => boolean, limit: number): Promise<SkillRow[]> {
     const entries = await this.#entries.get();
     entries.isIndexed ||= this.#index.sync(
-      Array.from(entries.byId.values(), ({ skill }) => ({
-        ...skill.listing,
-        id: skill.id,
-        name: skill.name,
-        revisionId: skill.revisionId,
-        examples: skill.examples,
+      Array.from(entries.byId.values(), ({ listing, id, name, revisionId, examples }) => ({
+        ...listing,
+        id,
+        name,
+        revisionId,
+        examples,
       })),
     );
-    const entryOf = (id: string): Entry => entries.byId.get(id) as Entry;
+    const skillOf = (id: string): SkillRow => entries.byId.get(id) as SkillRow;
     return this.#index
-      .search(query, (id) => isWanted(entryOf(id)))
+      .search(query, (id) => isWanted(skillOf(id)))
       .slice(0, limit)
-      .map(entryOf);
+      .map(skillOf);
   }
 
   forgetCache(): void {
@@ -65,21 +75,16 @@ export class Directory {
   }
 }
 
-export function toCard({ skill, slug }: Entry): SkillCard {
-  const { id, revisionId, listing } = skill;
-  return { skill_id: id, slug, ...splitName(skill.name), description: listing.description, revision_id: revisionId };
+export function toCard({ id, slug, name, revisionId, listing }: SkillRow): SkillCard {
+  return { skill_id: id, slug, ...splitName(name), description: listing.description, revision_id: revisionId };
 }
 
-/** Of skills with the same slug the oldest has it, and the others add the start of their id, which always finds them. */
-function assignSlugs(skills: SkillRow[]): Entries {
-  const entries: Entries = { byId: new Map(), bySlug: new Map() };
-  for (const skill of skills.sort((a, b) => a.installtime - b.installtime)) {
-    const { name } = splitName(skill.name);
-    const plain = toSlug(name);
-    const suffixed = `${toSlug(name, maxSlugLength - suffixLength - 1)}-${toSlug(skill.id, suffixLength)}`;
-    const entry = { skill, slug: entries.bySlug.has(plain) ? suffixed : plain };
-    entries.byId.set(skill.id, entry);
-    entries.bySlug.set(entry.slug, entry).set(suffixed, entry);
+function toEntries(skills: SkillRow[], slugs: SlugRow[]): Entries {
+  const byId = new Map(skills.map((skill) => [skill.id, skill]));
+  const bySlug = new Map(skills.map((skill) => [suffixedSlug(skill), skill]));
+  for (const { slug, skillId } of slugs) {
+    const skill = byId.get(skillId);
+    if (skill) bySlug.set(slug, skill);
   }
-  return entries;
+  return { byId, bySlug, claims: new Map(slugs.map((claim) => [claim.slug, claim])) };
 }

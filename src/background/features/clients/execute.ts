@@ -24,7 +24,7 @@ export async function execute(
   readAttachment: (id: string) => Promise<Blob>,
 ): Promise<Execution> {
   const { deps, caller } = call;
-  const { skill, slug, revisionId, warnings } = await resolve(call, input);
+  const { skill, revisionId, warnings } = await resolve(call, input);
   const loaded = await loadPinned(deps, await loadEnabled(deps, caller, skill.name), revisionId);
   const script = findRunnable(loaded, input.script_path.trim());
 
@@ -44,7 +44,15 @@ export async function execute(
   const shown = await separateImages(result, mayRead ? readAttachment : undefined);
   const ofTool = script.tool && (result as ToolResult);
   const failure = ofTool && !ofTool.success ? textOfResult(ofTool) || 'The tool did not succeed.' : undefined;
-  return { kind: 'execution', skill_id: skill.id, slug, revision_id: revisionId, ...shown, failure, warnings };
+  return {
+    kind: 'execution',
+    skill_id: skill.id,
+    slug: skill.slug,
+    revision_id: revisionId,
+    ...shown,
+    failure,
+    warnings,
+  };
 }
 
 function findRunnable(loaded: LoadedSkill, wanted: string): SkillScript {

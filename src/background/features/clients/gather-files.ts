@@ -5,8 +5,8 @@ import { excerpt } from '../../../core/lines.ts';
 import type { PackageFile } from '../../../core/skill/model.ts';
 import { entryPaths } from '../../../core/skill/package-files.ts';
 import { withoutLibraries } from '../../../core/skill/revision.ts';
-import type { RevisionRow } from '../../store/database.ts';
-import { downloadPackages } from '../skills/download.ts';
+import type { SkillRevision } from '../../store/schema.ts';
+import { downloadPackages } from '../install/download-skills.ts';
 import type { ClientCall } from './resolve.ts';
 
 type Input = ClientInput<'save_cloud_skill'>;
@@ -15,7 +15,7 @@ type Input = ClientInput<'save_cloud_skill'>;
 export async function gatherFiles(
   call: ClientCall,
   input: Input,
-  base: RevisionRow | undefined,
+  base: SkillRevision | undefined,
 ): Promise<PackageFile[]> {
   const { deps } = call;
   const { name, description, instructions, url } = input;
@@ -58,7 +58,7 @@ export async function gatherFiles(
 }
 
 async function importFiles({ deps, caller }: ClientCall, url: string): Promise<PackageFile[]> {
-  const admit = deps.approvals.admitDownloads(caller, url);
+  const admit = deps.approvals.admitDownloads(caller, { kind: 'import', url });
   const [found, ...others] = await downloadPackages(deps, url, { admit, signal: caller.signal });
   if (!found || others.length > 0) {
     const folders = excerpt([found, ...others].map((one) => one?.folder).join(', '), 500);

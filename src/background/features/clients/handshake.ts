@@ -1,5 +1,5 @@
 import { type Greeting, greetingSchema, handshakeMs, isProven, prove } from '../../../core/client/link.ts';
-import type { ClientRow } from '../../store/client-store.ts';
+import type { ClientRow } from '../../store/schema.ts';
 
 /** The extension's half. Gives the client whose key the other end holds, which learns nothing until it has proved that. */
 export async function shakeHands(

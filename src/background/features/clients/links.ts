@@ -1,14 +1,11 @@
-import browser from 'webextension-polyfill';
 import { handshakeMs, linkHost, portsFrom, revokedCode } from '../../../core/client/link.ts';
 import type { McpClient } from '../../../core/client/model.ts';
 import { type Connection, type Handle, openSession } from '../../../core/rpc/session.ts';
+import { clearAlarm, hasAlarm, setAlarm } from '../../platform/alarms.ts';
 import { announce } from '../../platform/announce.ts';
 import { keepAlive } from '../../platform/keep-alive.ts';
 import type { ClientStore } from '../../store/client-store.ts';
 import { shakeHands } from './handshake.ts';
-
-/** Wakes a stopped service worker, as often as the browser allows. */
-export const dialAlarm = 'dial-clients';
 
 const dialMs = 1000;
 /** A command may sit just above one that has since left, as when a client tries a server out first. */
@@ -18,15 +15,18 @@ const failuresOfForeignPort = 3;
 /** For so long after the last key is revoked, its holder is still told so. */
 const refusingMs = 30 * 24 * 60 * 60 * 1000;
 
+/** `client` gives the client as it is now. */
+export type ServeClient = (client: () => McpClient, connection: Connection) => Handle;
+
 interface Link {
-  clientId: string;
+  client: McpClient;
   revoke(): void;
 }
 
 /** Finds the commands that clients have started, and serves those that hold a key. */
 export class Links {
   readonly #store: ClientStore;
-  readonly #serve: (client: McpClient, connection: Connection) => Handle;
+  readonly #serve: ServeClient;
   /** Ports that are being tried or have a socket. */
   readonly #taken = new Set<number>();
   /** Failed handshakes in a row, by port. Another program's port is tried only in the full rounds. */
@@ -34,18 +34,18 @@ export class Links {
   readonly #links = new Set<Link>();
   #timer?: number;
 
-  constructor(store: ClientStore, serve: (client: McpClient, connection: Connection) => Handle) {
+  constructor(store: ClientStore, serve: ServeClient) {
     this.#store = store;
     this.#serve = serve;
   }
 
   /** Tries every port now, and from then on the lowest free ones, which new commands take. */
   async dialAll(): Promise<void> {
-    const { clients, firstPort, lastRevokedAt = 0 } = await this.#store.get();
+    const [clients, state] = await Promise.all([this.#store.list(), this.#store.getLinkState()]);
     clearInterval(this.#timer);
-    if (firstPort === undefined) return;
-    if (clients.length === 0 && Date.now() > lastRevokedAt + refusingMs)
-      return void (await browser.alarms.clear(dialAlarm));
+    if (!state) return;
+    const { firstPort, lastRevokedAt = 0 } = state;
+    if (clients.length === 0 && Date.now() > lastRevokedAt + refusingMs) return clearAlarm('dial-clients');
 
     const ports = portsFrom(firstPort);
     const isFree = (port: number): boolean => !this.#taken.has(port) && this.#failuresAt(port) < failuresOfForeignPort;
@@ -53,15 +53,21 @@ export class Links {
     this.#timer = setInterval(() => {
       for (const port of ports.filter(isFree).slice(0, portsPerDial)) void this.#dial(port);
     }, dialMs);
-    if (!(await browser.alarms.get(dialAlarm))) await browser.alarms.create(dialAlarm, { periodInMinutes: 0.5 });
+    // It wakes a stopped service worker, as often as the browser allows.
+    if (!(await hasAlarm('dial-clients'))) await setAlarm('dial-clients', { periodInMinutes: 0.5 });
   }
 
   countOf(clientId: string): number {
-    return [...this.#links].filter((link) => link.clientId === clientId).length;
+    return [...this.#links].filter((link) => link.client.id === clientId).length;
   }
 
-  revoke(clientId: string): void {
-    for (const link of this.#links) if (link.clientId === clientId) link.revoke();
+  /** An open link loses at once what its key has lost, and ends with it. */
+  async followClients(ids: ReadonlySet<string>): Promise<void> {
+    for (const link of [...this.#links].filter(({ client }) => ids.has(client.id))) {
+      const client = await this.#store.find(link.client.id);
+      if (client) link.client = client;
+      else link.revoke();
+    }
   }
 
   #failuresAt(port: number): number {
@@ -95,7 +101,7 @@ export class Links {
     const socket = new WebSocket(`ws://${linkHost}:${port}/`);
     const closed = new Promise((resolve) => socket.addEventListener('close', resolve));
     try {
-      const client = await shakeHands(socket, port, async () => (await this.#store.get()).clients);
+      const client = await shakeHands(socket, port, () => this.#store.list());
       await (client ? this.#attach(socket, client, closed) : closed);
     } finally {
       socket.close();
@@ -105,10 +111,10 @@ export class Links {
   async #attach(socket: WebSocket, client: McpClient, closed: Promise<unknown>): Promise<void> {
     const session = openSession(
       (reply) => socket.send(JSON.stringify(reply)),
-      (connection) => this.#serve(client, connection),
+      (connection) => this.#serve(() => link.client, connection),
     );
     const link: Link = {
-      clientId: client.id,
+      client,
       revoke(): void {
         socket.close(revokedCode);
         session.close();
@@ -116,7 +122,7 @@ export class Links {
     };
     this.#links.add(link);
     // The key may have been revoked during the handshake.
-    const isValid = this.#store.get().then(({ clients }) => clients.some(({ id }) => id === client.id));
+    const isValid = this.#store.find(client.id);
     socket.onmessage = async ({ data }) =>
       (await isValid) && socket.readyState === WebSocket.OPEN && session.receive(JSON.parse(data));
     if (!(await isValid)) link.revoke();

@@ -23,9 +23,9 @@ export async function recall(
   }
   if (!(skill_id + slug + revision_id).trim()) return discover(call, query);
 
-  const { revisionId, warnings, ...entry } = await resolve(call, input);
-  const loaded = await call.deps.catalogue.loadRevision(entry.skill, revisionId);
-  const card = { ...toCard(entry), revision_id: revisionId };
+  const { skill, revisionId, warnings } = await resolve(call, input);
+  const loaded = await call.deps.catalogue.loadRevision(skill, revisionId);
+  const card = { ...toCard(skill), revision_id: revisionId };
   if (!resource) return { ...card, ...(await describe(call, loaded)), warnings };
   return {
     skill_id: card.skill_id,
@@ -40,7 +40,7 @@ export async function listPage(
   { client, directory }: ClientCall,
   { after, limit }: ClientInput<'list_skills'>,
 ): Promise<SkillCard[]> {
-  const rest = (await directory.list()).filter((entry) => entry.slug > after && isDiscoverable(client, entry));
+  const rest = (await directory.list()).filter((skill) => skill.slug > after && isDiscoverable(client, skill));
   return rest
     .sort((a, b) => (a.slug < b.slug ? -1 : 1))
     .slice(0, limit)
@@ -60,7 +60,7 @@ async function discover({ client, directory }: ClientCall, query: string): Promi
     throw new HostError('validation', 'Give a query to search for, or the slug or skill_id of a skill.');
   if (query.length > limits.queryLength)
     throw new HostError('limit_exceeded', `A query cannot be longer than ${limits.queryLength} characters.`);
-  const hits = await directory.search(query, (entry) => isDiscoverable(client, entry), mostHits);
+  const hits = await directory.search(query, (skill) => isDiscoverable(client, skill), mostHits);
   const warnings = hits.length > 0 ? [] : ['No skill matches. Try other words, or do the task without one.'];
   return { kind: 'discovery', skills: hits.map(toCard), warnings };
 }

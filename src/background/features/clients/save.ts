@@ -3,58 +3,65 @@ import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
 import { personalSpace } from '../../../core/skill/space.ts';
-import type { SkillRow } from '../../store/database.ts';
-import type { NewRevision } from '../../store/skill-rows.ts';
-import { readPackage, toRevision } from '../skills/install.ts';
-import { type Entry, toCard } from './directory.ts';
+import type { NewSkillRevision } from '../../store/history.ts';
+import type { SkillRow } from '../../store/schema.ts';
+import { plainSlug } from '../../store/slugs.ts';
+import { prepareSkill, readPackage } from '../install/prepare-skill.ts';
+import { asSeen } from '../install/review.ts';
+import { reachOf } from '../install/skill.ts';
+import { toCard } from './directory.ts';
 import { gatherFiles } from './gather-files.ts';
-import { assertSpace, type ClientCall, findEntry } from './resolve.ts';
+import { assertSpace, assertSpaceOf, type ClientCall, findSkill } from './resolve.ts';
 
 type Input = ClientInput<'save_cloud_skill'>;
 
 /** Always stores a draft first, so that a refusal to publish loses nothing. */
 export async function save(call: ClientCall, input: Input): Promise<ClientOutput<'save_cloud_skill'>> {
-  const { deps, directory, client, caller } = call;
+  const { deps, client, caller } = call;
   assertSpace(client, personalSpace);
   const expected = input.expected_revision_id.trim();
   const named = await findTarget(call, input);
-  const baseId = named && (await baseOf(call, named, expected));
-  const base = baseId ? await deps.store.getRevision(baseId) : undefined;
+  const baseId = named && baseOf(call, named, expected);
+  const base = baseId ? await deps.history.getSkillRevision(baseId) : undefined;
   const read = await readPackage(deps, await gatherFiles(call, { ...input, name: named ? '' : input.name }, base));
   const { name, description } = read.manifest;
 
   // An import or an entry file brings its own name.
   const target = named ?? (await deps.store.findByName(name));
   if (target && target.name !== name) throw renaming(target);
-  if (!named && target) await baseOf(call, target, expected);
   if (!target && expected)
     throw new HostError('revision_mismatch', `There is no skill "${name}" to be at expected_revision_id.`);
-  const revision = await toRevision(deps, caller, read, base?.files);
-  const skill = await deps.store.saveDraft(target?.id, revision, caller.source);
-  deps.changed();
-  if (input.publish) await publish(call, skill, revision);
+  const editedId = baseId ?? (target && baseOf(call, target, expected));
+  const revision = await prepareSkill(deps, read, reachOf(deps, caller, name), base?.files);
+  const saved = await deps.drafts.save({ id: target?.id, revision, by: caller.source, editedId });
+  const skill = input.publish ? await publish(call, saved, revision) : saved;
 
-  const entry = (await directory.findById(skill.id)) as Entry;
-  const published = !entry.skill.isDraft && entry.skill.revisionId === revision.id;
+  const published = skill.state === 'published' && skill.revisionId === revision.id;
   const warnings = [...read.warnings];
   if (named && baseId !== named.revisionId && !expected)
     warnings.push(`This includes the changes of your unpublished draft ${baseId}.`);
   if (input.publish && !published) warnings.push('The user has published another revision in its place, which stays.');
-  if (input.slug && input.slug !== entry.slug) warnings.push(`A slug follows from the name, so it is "${entry.slug}".`);
-  return { kind: 'saved', ...toCard(entry), description, revision_id: revision.id, published, warnings };
+  if (input.slug && input.slug !== skill.slug) warnings.push(`A slug follows from the name, so it is "${skill.slug}".`);
+  else if (named) warnings.push(...(await call.directory.warningsAbout(input.slug)));
+  return { kind: 'saved', ...toCard(skill), description, revision_id: revision.id, published, warnings };
 }
 
 async function findTarget(call: ClientCall, input: Input): Promise<SkillRow | undefined> {
   const [slug, name] = [input.slug.trim(), normalizeName(input.name)];
-  const find = async (text: string): Promise<SkillRow | undefined> => (await findEntry(call, text))?.skill;
-  const candidates = [await find(slug), await call.deps.store.findByName(name), await find(name)];
-  const own = candidates.find((skill) => skill?.space === personalSpace);
+  const byOwnSlug = await findSkill(call, name);
+  const candidates = [
+    await findSkill(call, slug),
+    await call.deps.store.findByName(name),
+    // The name that a skill had before the user renamed it is free for a new one.
+    byOwnSlug && [plainSlug(byOwnSlug), byOwnSlug.slug].includes(name.toLowerCase()) ? byOwnSlug : undefined,
+  ];
+  const own = candidates.find((skill) => skill && skill.source.kind !== 'space');
   if (own && name && !candidates.slice(1).some((skill) => skill?.id === own.id)) throw renaming(own);
   if (own || !slug || name || input.url) return own;
 
   const [teams] = candidates;
   if (!teams) throw new HostError('not_found', `There is no skill "${excerpt(slug)}".`);
-  assertSpace(call.client, teams.space);
+  assertSpaceOf(call.client, teams);
   throw new HostError('forbidden', `"${teams.name}" is in a team space, which is read-only.`);
 }
 
@@ -65,11 +72,11 @@ function renaming({ name }: SkillRow): HostError {
   );
 }
 
-/** A client goes on from the revision that it names, or else from its own last draft, but never from another's. */
-async function baseOf({ deps, caller }: ClientCall, skill: SkillRow, expected: string): Promise<string> {
-  const draftId = skill.agentDrafts?.[caller.source.id];
-  const isOpen = draftId && (await deps.store.getLink(skill.id, draftId)).state !== 'archived';
-  const bases = [...(isOpen ? [draftId] : []), ...(skill.isDraft ? [] : [skill.revisionId])];
+/** A client goes on from the revision that it names, or else from its own draft since the last publication, but never from another's. */
+function baseOf({ caller }: ClientCall, skill: SkillRow, expected: string): string {
+  const currentId = skill.state === 'published' ? skill.revisionId : undefined;
+  const draft = skill.drafts.find(({ writer, baseId }) => writer.id === caller.source.id && baseId === currentId);
+  const bases = [draft?.revisionId, currentId].filter((id) => id !== undefined);
   const baseId = bases.find((id) => !expected || id === expected);
   if (baseId) return baseId;
   throw bases.length === 0
@@ -80,15 +87,18 @@ async function baseOf({ deps, caller }: ClientCall, skill: SkillRow, expected: s
       );
 }
 
-async function publish({ deps, caller }: ClientCall, skill: SkillRow, revision: NewRevision): Promise<void> {
-  if (!skill.isDraft && skill.revisionId === revision.id) return;
+async function publish({ deps, caller }: ClientCall, skill: SkillRow, revision: NewSkillRevision): Promise<SkillRow> {
+  if (skill.state === 'published' && skill.revisionId === revision.id) return skill;
   await deps.approvals.requirePublish(caller, skill, revision.id);
-  // The user has seen the changes against this revision, and against no other.
-  const outcome = await deps.store.publish(revision, caller.source, [skill.source.id], skill.revisionId);
-  if (outcome.owner)
+  // A later save of the client's takes this draft away, and with it the diff that the user was to see.
+  if ((await deps.history.listHolding(revision.id)).length === 0)
     throw new HostError(
       'revision_mismatch',
-      'The skill changed while the user was asked. Your revision is kept as a draft.',
+      'You saved another draft while the user was asked, so this one was not published.',
     );
-  deps.changed();
+  return deps.store.commit({ revision, by: caller.source, replaces: asSeen(skill) }).catch((error: unknown) => {
+    throw error instanceof HostError && error.code === 'revision_mismatch'
+      ? new HostError(error.code, 'The skill changed while the user was asked. Your revision is kept as a draft.')
+      : error;
+  });
 }

@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { ToDocument } from '../../../core/protocol/document.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective, translate } from '../../../core/userscript/effective.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 
 /** Gives each `@run-at context-menu` script an entry, whose id is its token. */
 export async function rebuildContextMenu(scripts: UserscriptRow[]): Promise<void> {

@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { ToDocument } from '../../../core/protocol/document.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import { fitsRules } from '../../../core/userscript/url-rules.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 
 const pollMs = 100;
 const maxPolls = 100;

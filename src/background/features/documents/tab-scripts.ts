@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { TabScript } from '../../../core/api/userscript-page-apis.ts';
 import { effective, sitePattern } from '../../../core/userscript/effective.ts';
 import { fitsRules } from '../../../core/userscript/url-rules.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import { toSummary } from '../userscripts/manage.ts';
 import type { Documents } from './documents.ts';
 

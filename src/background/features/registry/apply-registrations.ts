@@ -1,8 +1,8 @@
-import browser from 'webextension-polyfill';
-import type { UserscriptRow } from '../../store/database.ts';
+import { type Registration, register, unregister, updateInOrder } from '../../platform/user-scripts.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import { registerJournal } from './journal-script.ts';
 import { registrationId, type Sources, toRegistration } from './registration.ts';
-import { configureWorlds, type Registration, supportRegistrations } from './worlds.ts';
+import { configureWorlds, supportRegistrations } from './worlds.ts';
 
 /** Changes `registered` into the registrations of `wanted`. Gives the scripts that the browser took. */
 export async function applyRegistrations(
@@ -29,32 +29,11 @@ export async function applyRegistrations(
     ...scripts.map(registrationId),
   ]);
   const stale = [...present.keys()].filter((id) => !kept.has(id));
-  // An empty list would mean all.
-  if (stale.length > 0) await browser.userScripts.unregister({ ids: stale });
+  await unregister(stale);
   await register(fresh);
   // Before the rest is moved to the end, so that it runs before the relay.
   await registerJournal(scripts);
 
   await updateInOrder([...support, ...scripts.map((script) => ({ id: registrationId(script) }))]);
   return scripts;
-}
-
-/** An update also moves what it names to the end of the run order, sorted by id. */
-export async function updateInOrder(changes: (Partial<Registration> & { id: string })[]): Promise<void> {
-  if (changes.length > 0) await browser.userScripts.update(changes as Registration[]);
-}
-
-/** The browser refuses a whole batch for one bad script, and that must not stop the others. Gives the refused ids. */
-async function register(registrations: Registration[]): Promise<Set<string>> {
-  const refused = new Set<string>();
-  if (registrations.length === 0) return refused;
-  await browser.userScripts.register(registrations).catch(async () => {
-    for (const registration of registrations) {
-      await browser.userScripts.register([registration]).catch((error: unknown) => {
-        console.error(error);
-        refused.add(registration.id);
-      });
-    }
-  });
-  return refused;
 }

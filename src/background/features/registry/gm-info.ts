@@ -1,6 +1,6 @@
 import { effective } from '../../../core/userscript/effective.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 
 /** `GM_info`, with the fields that scripts read under either manager's name for them. */
 export function toGmInfo(row: UserscriptRow, handlerVersion: string): Launch['info'] {

@@ -3,7 +3,7 @@ import { valueWriteGrants } from '../../../core/grants.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
 import { setContentScript } from '../../platform/content-scripts.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 
 export function writesValues({ metadata }: UserscriptRow): boolean {
   return valueWriteGrants.some((grant) => metadata.grants.includes(grant));

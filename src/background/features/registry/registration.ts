@@ -1,25 +1,28 @@
-import browser from 'webextension-polyfill';
 import { isUserscriptGrant, valueReadGrants } from '../../../core/grants.ts';
 import { withoutShebang, withSourceName } from '../../../core/source-text.ts';
 import { isExact, namesWholeSites, toBrowserPatterns } from '../../../core/userscript/browser-patterns.ts';
 import { effective, effectiveRunAt } from '../../../core/userscript/effective.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
-import type { UserscriptRow } from '../../store/database.ts';
-import type { ReadFile } from '../../store/rows.ts';
+import { codeDigestOf, decodeCode } from '../../../core/userscript/revision.ts';
+import { ownVersion } from '../../platform/extension.ts';
+import type { Registration } from '../../platform/user-scripts.ts';
+import type { ReadFile } from '../../store/files.ts';
+import type { HistoryStore } from '../../store/history.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { ValueStore } from '../../store/value-store.ts';
 import { toGmInfo } from './gm-info.ts';
 import { needsInfo, scopeOf, wrap } from './script-scope.ts';
 import { readAssets } from './stored-assets.ts';
-import { inWorld, type Registration, runtimeName, worldOf } from './worlds.ts';
+import { inWorld, runtimeName, worldOf } from './worlds.ts';
 
 export interface Sources {
   store: UserscriptStore;
+  history: HistoryStore;
   values: ValueStore;
   readFile: ReadFile;
 }
 
-const ownVersion = browser.runtime.getManifest().version;
 const unwrappedRunAt = { 'document-start': 'document_start', 'document-idle': 'document_idle' } as const;
 
 /** The browser runs registrations in the order of their ids. A changed script gets a new one, as do all in a new release. */
@@ -39,9 +42,9 @@ function readsValues({ metadata }: UserscriptRow): boolean {
 export async function toRegistration(sources: Sources, script: UserscriptRow, secret: string): Promise<Registration> {
   const { metadata, token } = script;
   const { rules, runAt, noframes } = effective(script);
-  const version = await sources.store.getVersion(script.versionId);
-  const { libraries, resources } = await readAssets(sources.readFile, metadata, version);
-  const code = [...libraries, version.code].map(withoutShebang).join('\n;');
+  const { files } = await sources.history.getRevision(script.revisionId);
+  const { libraries, resources } = await readAssets(sources.readFile, metadata, files);
+  const code = [...libraries, decodeCode(await sources.readFile(codeDigestOf(files)))].map(withoutShebang).join('\n;');
 
   const stored = embedsValues(script) ? await sources.values.read(script.id) : { version: -1, entries: [] };
   const launch: Launch = {

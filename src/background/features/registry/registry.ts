@@ -1,17 +1,13 @@
-import browser from 'webextension-polyfill';
 import { effective, effectiveRunAt } from '../../../core/userscript/effective.ts';
+import { setAlarm } from '../../platform/alarms.ts';
 import { createSerial } from '../../platform/serial.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import { SessionMap } from '../../platform/session-map.ts';
+import { getRegistrations, updateInOrder } from '../../platform/user-scripts.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
 import { rebuildContextMenu } from '../documents/context-menu.ts';
-import { applyRegistrations, updateInOrder } from './apply-registrations.ts';
+import { applyRegistrations } from './apply-registrations.ts';
 import { embedsValues, registrationId, type Sources, toRegistration } from './registration.ts';
-import type { Registration } from './worlds.ts';
-
-export const probeAlarm = 'probe-user-scripts';
-
-/** Outlives the service worker, so that the next one can finish what this one was stopped in. */
-const isCurrentKey = 'registrations are current';
 
 interface RegistryDeps extends Sources {
   settings: SettingStore;
@@ -22,6 +18,9 @@ interface RegistryDeps extends Sources {
 export class Registry {
   readonly #deps: RegistryDeps;
   readonly #inTurn = createSerial();
+  /** Outlives the service worker, so that the next one can finish what this one was stopped in. */
+  readonly #state = new SessionMap<true>('registry');
+  #changeCount = 0;
   /** Work that has not begun yet, which later requests can still join. */
   #nextReconcile: Promise<boolean> | undefined;
   #nextRefresh: { ids: Set<string>; done: Promise<void> } | undefined;
@@ -38,7 +37,8 @@ export class Registry {
 
   /** Safe to call at any time, any number of times. Gives false while "Allow User Scripts" is off. */
   reconcile(): Promise<boolean> {
-    void browser.storage.session.remove(isCurrentKey);
+    this.#changeCount++;
+    void this.#state.delete('current');
     this.#nextReconcile ??= this.#inTurn(() => {
       this.#nextReconcile = undefined;
       return this.#reconcile();
@@ -46,13 +46,20 @@ export class Registry {
     return this.#nextReconcile;
   }
 
+  /** Rises with each call of `reconcile`. */
+  get changeCount(): number {
+    return this.#changeCount;
+  }
+
+  /** Resolves once the next page load will obey every change so far. */
+  settled(): Promise<void> {
+    return this.#inTurn(async () => {});
+  }
+
   /** Like `reconcile`, but cheap when nothing has changed. */
   async ensureCurrent(): Promise<boolean> {
-    const [stored, probe] = await Promise.all([
-      browser.storage.session.get(isCurrentKey),
-      getRegistrations({ ids: ['none'] }),
-    ]);
-    if (!stored[isCurrentKey] || !probe) return this.reconcile();
+    const [stored, probe] = await Promise.all([this.#state.read(), getRegistrations({ ids: ['none'] })]);
+    if (!stored.has('current') || !probe) return this.reconcile();
     this.#deps.onAllowed();
     return true;
   }
@@ -78,7 +85,7 @@ export class Registry {
     const [scripts, registered] = await Promise.all([this.runnable(), getRegistrations()]);
     if (!registered) {
       // No event says when the switch comes on.
-      if (scripts.length > 0) await browser.alarms.create(probeAlarm, { delayInMinutes: 0.5 });
+      if (scripts.length > 0) await setAlarm('probe-user-scripts', { delayInMinutes: 0.5 });
       return false;
     }
     this.#deps.onAllowed();
@@ -86,7 +93,7 @@ export class Registry {
     const secret = await this.#deps.settings.getSecret();
     const accepted = await applyRegistrations(this.#deps, secret, scripts, registered);
     await rebuildContextMenu(accepted);
-    if (!this.#nextReconcile) await browser.storage.session.set({ [isCurrentKey]: true });
+    if (!this.#nextReconcile) await this.#state.set('current', true);
     return true;
   }
 
@@ -103,14 +110,5 @@ export class Registry {
         isChanged(script) ? toRegistration(this.#deps, script, secret) : { id: registrationId(script) },
       );
     await updateInOrder(await Promise.all(following));
-  }
-}
-
-async function getRegistrations(filter?: { ids: string[] }): Promise<Registration[] | undefined> {
-  try {
-    return await browser.userScripts.getScripts(filter);
-  } catch {
-    // While the switch is off, the API is missing or throws.
-    return undefined;
   }
 }

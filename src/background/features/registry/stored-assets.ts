@@ -1,18 +1,19 @@
+import type { FileEntry } from '../../../core/skill/model.ts';
+import { libraryPath } from '../../../core/skill/revision.ts';
 import type { Launch } from '../../../core/userscript/launch.ts';
 import type { UserscriptMetadata } from '../../../core/userscript/model.ts';
-import type { UserscriptVersionRow } from '../../store/database.ts';
-import type { ReadFile } from '../../store/rows.ts';
+import type { ReadFile } from '../../store/files.ts';
 
 /** A script's libraries, and its resources in only the forms that its grants can read. */
 export async function readAssets(
   readFile: ReadFile,
   { assets, grants }: UserscriptMetadata,
-  version: UserscriptVersionRow,
+  files: FileEntry[],
 ): Promise<{ libraries: string[]; resources: Launch['resources'] }> {
   const libraries: string[] = [];
   const resources: Launch['resources'] = [];
   for (const { url, name } of assets) {
-    const { digest = '', mimeType = '' } = version.assets.find((stored) => stored.url === url) ?? {};
+    const { digest = '', mimeType = '' } = files.find(({ path }) => path === libraryPath(url)) ?? {};
     const bytes = await readFile(digest);
     if (name === undefined) libraries.push(new TextDecoder().decode(bytes));
     else {

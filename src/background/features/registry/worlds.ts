@@ -6,7 +6,7 @@ import browser from 'webextension-polyfill';
 import { sha256 } from '../../../core/digest.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import { writesValues } from './journal-script.ts';
 
 export type Registration = chrome.userScripts.RegisteredUserScript;

@@ -9,8 +9,11 @@ import type { RunStore } from '../../store/run-store.ts';
 
 const announceGapMs = 200;
 const writeGapMs = 1000;
+/** While more runs than this come in each gap, writes wait, as most of them would be dropped again at once. */
+const burstRuns = 200;
+const mostSkippedWrites = 9;
 
-export type RunFacts = Pick<RunRecord, 'caller' | 'through' | 'skillId' | 'skillName' | 'scriptName' | 'revisionId'>;
+export type RunFacts = Pick<RunRecord, 'caller' | 'through' | 'owner' | 'scriptName' | 'revisionId'>;
 
 export interface OpenRun {
   /** Aborts when the run is stopped, or its caller is gone. */
@@ -21,6 +24,8 @@ export interface OpenRun {
 interface Entry {
   record: RunRecord;
   textLength: number;
+  /** The store has it as it is. */
+  isStored?: boolean;
 }
 
 /** Who ran what, and how it ended. It is kept in memory and written in batches, off the path of a call. */
@@ -29,6 +34,7 @@ export class RunLog {
   readonly #running = new Map<Entry, AbortController>();
   /** The oldest first. */
   #ended: Entry[] = [];
+  #storedIds = new Set<string>();
   readonly #loaded = new Lazy(() => this.#load());
   #announceTimer: number | undefined;
   #writeTimer: number | undefined;
@@ -50,12 +56,12 @@ export class RunLog {
       outcome: 'running',
       lines: [],
     };
-    const entry = { record, textLength: 0 };
+    const entry: Entry = { record, textLength: 0 };
     const controller = new AbortController();
     const onGone = (): void => controller.abort(callerSignal.reason);
     callerSignal.addEventListener('abort', onGone);
     this.#running.set(entry, controller);
-    this.#changed();
+    this.#changed(entry);
 
     try {
       const value = await work({ signal: controller.signal, log: (line) => this.#addLine(entry, line) });
@@ -72,16 +78,18 @@ export class RunLog {
       record.durationMs = performance.now() - began;
       this.#running.delete(entry);
       this.#ended.push(entry);
-      this.#changed();
+      this.#changed(entry);
     }
   }
 
   /** Those that are running, then the others, the last to end first. */
   async list(): Promise<RunRecord[]> {
-    await this.#loaded.get();
-    this.#trim();
-    const running = this.#running.keys().take(limits.loggedRuns).toArray();
-    return [...this.#ended, ...running].reverse().map(({ record }) => record);
+    return (await this.#kept()).reverse().map(({ record }) => record);
+  }
+
+  /** Of the owners that have a run open, by their ids. */
+  namesOfRunning(): Map<string, string> {
+    return new Map(this.#running.keys().map(({ record: { owner } }) => [owner.id, owner.name]));
   }
 
   stop(isAffected: (record: RunRecord) => boolean): void {
@@ -93,7 +101,6 @@ export class RunLog {
     await this.#loaded.get();
     this.#ended = [];
     await this.#write();
-    announce('runs');
   }
 
   #addLine(entry: Entry, line: LogLine): void {
@@ -106,32 +113,63 @@ export class RunLog {
       entry.record.lines,
       isPastLimit ? { level: 'warn', text: 'The run log keeps no more output of this run.' } : line,
     );
-    this.#changed();
+    this.#changed(entry);
   }
 
-  #changed(): void {
+  #changed(entry: Entry): void {
+    entry.isStored = false;
     this.#announceTimer ??= setTimeout(() => {
       this.#announceTimer = undefined;
       announce('runs');
     }, announceGapMs);
-    this.#writeTimer ??= setTimeout(() => {
+    if (this.#writeTimer === undefined) this.#writeSoon(0);
+  }
+
+  #writeSoon(skipped: number): void {
+    const numberBefore = this.#lastNumber;
+    this.#writeTimer = setTimeout(() => {
       this.#writeTimer = undefined;
-      this.#write().catch(console.error);
+      this.#trim();
+      if (this.#lastNumber - numberBefore > burstRuns && skipped < mostSkippedWrites) this.#writeSoon(skipped + 1);
+      else this.#write().catch(console.error);
     }, writeGapMs);
   }
 
+  async #kept(): Promise<Entry[]> {
+    await this.#loaded.get();
+    this.#trim();
+    return [...this.#ended, ...this.#running.keys().take(limits.loggedRuns)];
+  }
+
   async #write(): Promise<void> {
-    await this.#store.set(await this.list());
+    const kept = await this.#kept();
+    const changed = kept.filter(({ isStored }) => !isStored);
+    const keptIds = new Set(kept.map(({ record }) => record.id));
+    const droppedIds = this.#storedIds.difference(keptIds);
+    this.#storedIds = keptIds;
+    for (const entry of changed) entry.isStored = true;
+    await this.#store
+      .write(
+        changed.map(({ record }) => record),
+        [...droppedIds],
+      )
+      .catch((error: unknown) => {
+        for (const entry of changed) entry.isStored = false;
+        this.#storedIds = this.#storedIds.union(droppedIds);
+        throw error;
+      });
   }
 
   /** What an earlier service worker left as running was stopped with it. */
   async #load(): Promise<void> {
-    const earlier = (await this.#store.get()).reverse().map(
+    const earlier = (await this.#store.list()).map(
       (record): Entry => ({
         record: record.outcome === 'running' ? { ...record, outcome: 'interrupted' } : record,
         textLength: record.lines.reduce((sum, { text }) => sum + text.length + 32, record.error?.length ?? 0),
+        isStored: true,
       }),
     );
+    this.#storedIds = new Set(earlier.map(({ record }) => record.id));
     this.#ended = [...earlier, ...this.#ended];
   }
 

@@ -1,10 +1,11 @@
 import type { Program } from '../../../core/protocol/supervisor.ts';
+import type { RunRecord } from '../../../core/run.ts';
 import type { ConfigValues } from '../../../core/skill/model.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 
 /** Code that can run in the sandbox. It need not be a skill's. */
 export interface Runnable {
-  owner: { kind: 'skill' | 'userscript'; id: string; name: string };
+  owner: RunRecord['owner'];
   scriptName: string;
   revisionId: string;
   /** Changes when no warm Worker may be used again. */

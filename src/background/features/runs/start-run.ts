@@ -34,7 +34,7 @@ export function startRun(
 ): Promise<unknown> {
   const { owner, scriptName, revisionId, secrets, timeoutSeconds, loadProgram } = code;
   const through = caller.kind === 'run' ? caller.code.owner.name : undefined;
-  const facts = { caller: caller.source, through, skillId: owner.id, skillName: owner.name, scriptName, revisionId };
+  const facts = { caller: caller.source, through, owner, scriptName, revisionId };
 
   return deps.runLog.record(facts, caller.signal, ({ signal, log: keep }) => {
     const depth = depthBelow(caller);

@@ -1,52 +1,40 @@
 import bridgeFile from 'bundle-file:content/site/bridge';
 import facadeFile from 'bundle-file:content/site/facade';
-import { toOrigin } from '../../../core/origin.ts';
-import { namedSource } from '../../../core/skill/source.ts';
-import { announce } from '../../platform/announce.ts';
 import { setContentScript } from '../../platform/content-scripts.ts';
+import { LookupCache } from '../../platform/lookup-cache.ts';
 import { createSerial } from '../../platform/serial.ts';
-import type { ApprovalStore } from '../../store/approval-store.ts';
-import { subjectOf, toKey } from '../approvals/keys.ts';
+import type { OfferStore } from '../../store/offer-store.ts';
 
-export const siteIdPrefix = namedSource('site', '').id;
-
-/** Which skills are offered to which origins. An offer is kept as an approval, and so ends when one would. */
+/** Gives the sites that are offered skills their API, and says which skills each may see. */
 export class Offers {
-  readonly #store: ApprovalStore;
+  readonly #store: OfferStore;
+  readonly #byOrigin = new LookupCache(async (origin) => new Set(await this.#store.skillIdsFor(origin)));
   readonly #inTurn = createSerial();
   #next: Promise<void> | undefined;
 
-  constructor(store: ApprovalStore) {
+  constructor(store: OfferStore) {
     this.#store = store;
   }
 
-  async add(site: string, skillIds: readonly string[]): Promise<void> {
-    const { id: callerId } = namedSource('site', toOrigin(site));
-    await this.#store.put(
-      ...skillIds.map((skillId) => ({ key: toKey(callerId, 'offer', skillId), callerId, skillId, capabilities: [] })),
-    );
-    await this.reconcile();
-    announce('approvals');
-  }
-
-  async skillIdsFor(origin: string): Promise<Set<string | undefined>> {
-    const { id } = namedSource('site', origin);
-    const own = (await this.#store.listByCaller(id)).filter(
-      ({ key, callerId }) => callerId === id && subjectOf(key)[0] === 'offer',
-    );
-    return new Set(own.map(({ skillId }) => skillId));
+  async skillIdsFor(origin: string): Promise<ReadonlySet<string>> {
+    return (await this.#byOrigin.get(origin)) ?? new Set();
   }
 
   /** Puts the API into the pages of the origins that have an offer, and no others. Safe to call at any time. */
   reconcile(): Promise<void> {
+    this.#byOrigin.clear();
     this.#next ??= this.#inTurn(async () => {
       this.#next = undefined;
-      const offers = (await this.#store.listByCaller(siteIdPrefix)).filter(({ key }) => subjectOf(key)[0] === 'offer');
-      const matches = [...new Set(offers.map(({ callerId }) => toPattern(callerId.slice(siteIdPrefix.length))))];
+      const matches = [...new Set((await this.#store.list()).map(({ origin }) => toPattern(origin)))];
       await setContentScript({ id: 'site bridge', js: [bridgeFile], matches });
       await setContentScript({ id: 'site facade', js: [facadeFile], matches, world: 'MAIN' });
     });
     return this.#next;
+  }
+
+  /** Resolves once the next page load will obey every change so far. */
+  settled(): Promise<void> {
+    return this.#inTurn(async () => {});
   }
 }
 

@@ -3,6 +3,7 @@ import { excerpt } from '../../../core/lines.ts';
 import type { LogLine } from '../../../core/log.ts';
 import type { SkillScript } from '../../../core/skill/model.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
+import { isVouchedFor } from '../../store/skill-rows.ts';
 import { type Caller, logTo } from '../caller.ts';
 import type { EditorRequest } from '../tools/run-tool.ts';
 import type { LoadedSkill } from './catalogue.ts';
@@ -63,20 +64,19 @@ export async function loadEnabled(deps: SkillDeps, caller: Caller, name: string)
   return loaded;
 }
 
-/** What an earlier owner of the skill published must not run with the secrets of this one. */
 export async function loadPinned(
-  { store, catalogue }: SkillDeps,
+  { history, catalogue }: SkillDeps,
   current: LoadedSkill,
   pin: string,
 ): Promise<LoadedSkill> {
   const { skill } = current;
   const isMeant = (id: string): boolean => pin.length >= shortestPin && id.startsWith(pin);
   if (isMeant(skill.revisionId)) return current;
-  const link = (await store.listLinks(skill.id)).find(({ revisionId }) => isMeant(revisionId));
-  if (!link) throw new HostError('not_found', `Revision "${excerpt(pin, 64)}" not found in skill "${skill.name}".`);
-  const isTrusted = link.source.id === skill.source.id || link.source.kind === 'user';
-  if (link.state === 'published' && isTrusted) return catalogue.loadRevision(skill, link.revisionId);
-  const reason = { draft: 'a draft', archived: 'archived', published: 'from an earlier source' }[link.state];
+  const entry = (await history.list(skill.id)).find(({ revisionId }) => isMeant(revisionId));
+  if (!entry) throw new HostError('not_found', `Revision "${excerpt(pin, 64)}" not found in skill "${skill.name}".`);
+  if (entry.state === 'published' && isVouchedFor(skill, entry.source))
+    return catalogue.loadRevision(skill, entry.revisionId);
+  const reason = { draft: 'a draft', archived: 'archived', published: 'from an earlier source' }[entry.state];
   throw new HostError('revision_blocked', `That revision of "${skill.name}" is ${reason}, and so cannot be used.`);
 }
 

@@ -7,7 +7,9 @@ import { checkArguments } from '../../../core/skill/arguments.ts';
 import { resolveConfig } from '../../../core/skill/config-values.ts';
 import type { ConfigValues, SkillScript } from '../../../core/skill/model.ts';
 import { ownUrl } from '../../platform/extension.ts';
+import { draftValuesId } from '../../store/value-store.ts';
 import type { Caller } from '../caller.ts';
+import { warnOfUnfit } from '../install/review.ts';
 import type { Runnable } from '../runs/runnable.ts';
 import { startRun } from '../runs/start-run.ts';
 import { asFailure, assertOffered, type EditorRequest, runTool } from '../tools/run-tool.ts';
@@ -29,7 +31,7 @@ export interface ScriptRequest {
 export function runScript(deps: SkillDeps, caller: Caller, request: ScriptRequest): Promise<unknown> {
   const { loaded, script, params, inEditor = {} } = request;
   const { skill, revision } = loaded;
-  const config = resolveConfig(revision.manifest.config, { ...skill.values, ...skill.secrets });
+  const config = resolveConfig(revision.manifest.config, { ...skill.config, ...skill.secrets });
 
   const code = toRunnable(deps, loaded, script, config.values);
   const outcome = startRun(deps, caller, code, request.onLog, async ({ signal, log, execute }) => {
@@ -40,9 +42,10 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
     if (dropped.length > 0) {
       log({ level: 'warn', text: `Dropped parameters that no @param declares: ${excerpt(dropped.join(', '), 500)}.` });
     }
+    for (const key of skill.unfitKeys) log({ level: 'warn', text: warnOfUnfit(key) });
     if (config.missing.length > 0) throw configMissing(loaded, config.missing);
 
-    await deps.approvals.requireRun({ ...caller, signal }, loaded, script);
+    await deps.approvals.requireRun({ ...caller, signal }, loaded, script, args);
     await request.confirm?.();
     return script.tool ? runTool(script.tool, args, inEditor, signal, execute) : execute(args);
   });
@@ -60,16 +63,18 @@ function toRunnable(deps: SkillDeps, loaded: LoadedSkill, script: SkillScript, c
     connects: script.connects ?? [],
     timeoutSeconds: script.timeoutSeconds,
     secrets,
-    valuesId: id,
+    valuesId: loaded.isConfined ? draftValuesId(id) : id,
     loadProgram: () => loadProgram(deps, loaded, script, config),
     skill: loaded,
   };
 }
 
-function configMissing({ skill }: LoadedSkill, keys: string[]): HostError {
+function configMissing({ skill, isConfined }: LoadedSkill, keys: string[]): HostError {
+  const remedy = isConfined
+    ? 'This draft gets no secrets until you have approved its changes.'
+    : `Set it in Skillmonkey's options page, under Skills, with Configure: ${ownUrl(pages.options)}#/skills`;
   return new HostError(
     'config_missing',
-    `Skill "${skill.name}" needs the config value ${keys.map((key) => `"${key}"`).join(' and ')}. ` +
-      `Set it in Skillmonkey's options page, under Skills, with Configure: ${ownUrl(pages.options)}#/skills`,
+    `Skill "${skill.name}" needs the config value ${keys.map((key) => `"${key}"`).join(' and ')}. ${remedy}`,
   );
 }

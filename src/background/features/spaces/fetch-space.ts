@@ -10,29 +10,31 @@ import {
   readDiscoveryIndex,
 } from '../../../core/space/discovery-index.ts';
 import { byteLimit, type Downloaded, download } from '../../platform/http/download.ts';
-import type { NewRevision } from '../../store/skill-rows.ts';
-import type { SpaceRow } from '../../store/space-store.ts';
+import type { NewSkillRevision } from '../../store/history.ts';
+import type { SpaceRow } from '../../store/schema.ts';
 import type { Caller } from '../caller.ts';
+import { prepareSkill, readPackage } from '../install/prepare-skill.ts';
+import { reachOf } from '../install/skill.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { readPackage, toRevision } from '../skills/install.ts';
 
-type Space = Pick<SpaceRow, 'name' | 'url' | 'header'>;
+export type Address = Pick<SpaceRow, 'url' | 'header'>;
 
-export async function fetchIndex(space: Space): Promise<DiscoveryIndex & { url: string }> {
-  const { url, bytes } = await get(space, space.url, limits.spaceIndexBytes);
+export async function fetchIndex(space: Address, signal: AbortSignal): Promise<DiscoveryIndex & { url: string }> {
+  const { url, bytes } = await get(space, space.url, limits.spaceIndexBytes, signal);
   return { ...readDiscoveryIndex(space.url, bytes), url };
 }
 
 /** `base` is where the index was found. Nothing is read before its digest is known to be right. */
 export async function fetchRevision(
   deps: SkillDeps,
-  space: Space,
+  space: SpaceRow,
   base: string,
   type: IndexEntry['type'],
   artifact: Artifact,
-): Promise<NewRevision> {
+  signal: AbortSignal,
+): Promise<NewSkillRevision> {
   const { href } = new URL(artifact.url, base);
-  const { bytes } = await get(space, href, limits.skillBytes);
+  const { bytes } = await get(space, href, limits.skillBytes, signal);
   if (`sha256:${await sha256(bytes)}` !== artifact.digest) {
     throw new HostError(
       'download_failed',
@@ -42,15 +44,15 @@ export async function fetchRevision(
   const content = new Blob([bytes]);
   const files = type === 'archive' ? await unpack(deps, content) : [{ path: 'SKILL.md', content }];
 
-  const { signal } = new AbortController();
   const caller: Caller = {
     kind: 'space',
-    source: spaceSource(space.name),
+    source: spaceSource(space),
     host: new URL(space.url).hostname,
     lifetime: signal,
     signal,
   };
-  return toRevision(deps, caller, await readPackage(deps, files));
+  const read = await readPackage(deps, files);
+  return prepareSkill(deps, read, reachOf(deps, caller, read.manifest.name));
 }
 
 async function unpack({ toolbox }: SkillDeps, archive: Blob): Promise<PackageFile[]> {
@@ -61,11 +63,17 @@ async function unpack({ toolbox }: SkillDeps, archive: Blob): Promise<PackageFil
   return found.files;
 }
 
-function get({ url: indexUrl, header }: Space, url: string, maxBytes: number): Promise<Downloaded> {
+function get(
+  { url: indexUrl, header }: Address,
+  url: string,
+  maxBytes: number,
+  signal: AbortSignal,
+): Promise<Downloaded> {
   const isOwnOrigin = new URL(url).origin === new URL(indexUrl).origin;
   return download({
     url,
     subject: url,
+    signal,
     credential: isOwnOrigin ? header : undefined,
     // Hop by hop, so that the header is left behind at a redirect to another origin.
     admit: async () => {},

@@ -1,99 +1,119 @@
 import type { ListedSpace, Subscription } from '../../../core/api/client-page-apis.ts';
-import { HostError, messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { DiscoveryIndex } from '../../../core/space/discovery-index.ts';
 import { readSubscription } from '../../../core/space/subscription.ts';
 import { announce } from '../../platform/announce.ts';
 import { createSerial } from '../../platform/serial.ts';
-import { present } from '../../store/rows.ts';
-import type { SpaceRow, SpaceStore } from '../../store/space-store.ts';
+import type { SpaceRow } from '../../store/schema.ts';
+import { type SpaceStore, spaceNameTaken } from '../../store/space-store.ts';
+import type { Lifetimes } from '../lifetimes.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { removeAsUser } from '../skills/manage.ts';
-import { fetchIndex } from './fetch-space.ts';
+import { type Address, fetchIndex } from './fetch-space.ts';
 import { syncSpace } from './sync-space.ts';
 
-/** Read-only subscriptions to the skills of a team. */
+type Index = DiscoveryIndex & { url: string };
+
+/** Read-only subscriptions to the skills of a team. Each space has a line of its own, so a silent host holds up no other. */
 export class Spaces {
   readonly #store: SpaceStore;
   readonly #skills: SkillDeps;
-  readonly #inTurn = createSerial();
+  readonly #lifetimes: Lifetimes;
+  readonly #lines = new Map<string, { inTurn: ReturnType<typeof createSerial>; length: number }>();
 
-  constructor(store: SpaceStore, skills: SkillDeps) {
+  constructor(store: SpaceStore, skills: SkillDeps, lifetimes: Lifetimes) {
     this.#store = store;
     this.#skills = skills;
+    this.#lifetimes = lifetimes;
   }
 
   async list(): Promise<ListedSpace[]> {
-    return (await this.#store.get()).map(({ name, url, fetched, refreshedAt, problems }) => ({
-      name,
-      url,
-      skillCount: fetched.size,
-      refreshedAt,
-      problems,
+    const spaces = (await this.#store.list()).map(async ({ id, name, url, header, refreshedAt, problems }) => ({
+      ...{ id, name, url, refreshedAt, problems },
+      hasHeader: header !== undefined,
+      skillCount: (await this.#skills.store.listFrom(id)).length,
+      isRefreshing: this.#lines.has(id),
     }));
+    return Promise.all(spaces);
   }
 
-  /** Under the name of an existing space and on its origin, this changes the address or the header. */
-  subscribe(typed: Subscription): Promise<void> {
-    return this.#inTurn(async () => {
-      const { name, urls, header } = readSubscription(typed);
-      const previous = await this.#find(name);
-      if (previous && new URL(previous.url).origin !== urls[0]?.origin)
-        throw new HostError(
-          'validation',
-          `There is a space called "${name}" already, on another site. Choose another name.`,
-        );
-
-      let firstFailure: unknown;
-      for (const { href: url } of urls) {
-        const space = { fetched: new Map(), ...previous, name, url, header, refreshedAt: Date.now(), problems: [] };
-        const index = await fetchIndex(space).catch((error: unknown) => {
-          firstFailure ??= error;
-        });
-        if (!index) continue;
-        await this.#put(space);
-        return this.#put({ ...space, ...(await syncSpace(this.#skills, space, index)) });
-      }
-      throw firstFailure;
+  /** The same name and address again change its header. A new space that is cancelled half-way is removed again. */
+  async subscribe(typed: Subscription, signal: AbortSignal): Promise<void> {
+    const { name, urls, header } = readSubscription(typed);
+    const namesake = await this.#store.findByName(name);
+    if (namesake && !urls.some(({ href }) => href === namesake.url)) throw spaceNameTaken(namesake);
+    const [url, index] = await findIndex(urls, header, signal);
+    const { id } = await this.#store.add({ name, url, header });
+    await this.#inLine(id, signal, (scope) => this.#sync(id, index, scope)).catch(async (error: unknown) => {
+      if (!namesake) await this.#store.moveToTrash(id);
+      throw error;
     });
+  }
+
+  /** It stays the same space to keys, approvals and its skills' config. Without a new header, the old one stays on its own origin. */
+  async move({ id, ...typed }: Omit<Subscription, 'name'> & { id: string }, signal: AbortSignal): Promise<void> {
+    const space = await this.#store.get(id);
+    const { urls, header: given } = readSubscription({ ...typed, name: space.name });
+    const header = given ?? (urls[0]?.origin === new URL(space.url).origin ? space.header : undefined);
+    const [url, index] = await findIndex(urls, header, signal);
+    await this.#store.update(id, { url, header });
+    await this.#inLine(id, signal, (scope) => this.#sync(id, index, scope));
   }
 
   /** A failure is noted on the space, and leaves its skills as they are. */
-  refresh(name: string): Promise<void> {
-    return this.#inTurn(async () => {
-      const space = present(await this.#find(name), 'The space');
-      const outcome = await fetchIndex(space).then(
-        async (index) => ({ ...(await syncSpace(this.#skills, space, index)), refreshedAt: Date.now() }),
-        (error: unknown) => ({ problems: [messageOf(error)] }),
-      );
-      await this.#put({ ...space, ...outcome });
+  refresh(id: string): Promise<void> {
+    return this.#inLine(id, new AbortController().signal, async (signal) => {
+      const space = await this.#store.get(id);
+      await fetchIndex(space, signal)
+        .then((index) => this.#sync(id, index, signal))
+        .catch((error: unknown) => this.#store.update(id, { problems: [messageOf(error)] }));
     });
   }
 
-  async refreshAll(): Promise<void> {
-    await Promise.allSettled((await this.#store.get()).map(({ name }) => this.refresh(name)));
+  /** Gives whether any has problems afterwards. */
+  async refreshAll(onlyFailed: boolean): Promise<boolean> {
+    const due = (await this.#store.list()).filter(({ problems }) => !onlyFailed || problems.length > 0);
+    await Promise.allSettled(due.map(({ id }) => this.refresh(id)));
+    return (await this.#store.list()).some(({ problems }) => problems.length > 0);
   }
 
-  unsubscribe(name: string): Promise<void> {
-    return this.#inTurn(async () => {
-      const own = (await this.#skills.store.list()).filter(
-        ({ source }) => source.kind === 'space' && source.name === name,
-      );
-      await removeAsUser(
-        this.#skills,
-        own.map(({ id }) => id),
-      );
-      await this.#store.update((spaces) => spaces.filter((space) => space.name !== name));
-      announce('spaces');
-    });
+  /** Ends its downloads first, so that none brings a skill back. */
+  async unsubscribe(id: string): Promise<void> {
+    this.#lifetimes.end(id);
+    await this.#inLine(id, new AbortController().signal, () => this.#store.moveToTrash(id));
   }
 
-  async #find(name: string): Promise<SpaceRow | undefined> {
-    return (await this.#store.get()).find((space) => space.name === name);
+  async #sync(id: string, index: Index, signal: AbortSignal): Promise<void> {
+    const outcome = await syncSpace(this.#skills, await this.#store.get(id), index, signal);
+    await this.#store.update(id, { ...outcome, refreshedAt: Date.now() });
   }
 
-  async #put(space: SpaceRow): Promise<void> {
-    await this.#store.update((spaces) =>
-      [...spaces.filter(({ name }) => name !== space.name), space].sort((a, b) => a.name.localeCompare(b.name)),
-    );
+  async #inLine(id: string, outer: AbortSignal, work: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    const signal = AbortSignal.any([outer, this.#lifetimes.signalOf(id)]);
+    const line = this.#lines.get(id) ?? { inTurn: createSerial(), length: 0 };
+    this.#lines.set(id, line);
+    line.length++;
     announce('spaces');
+    try {
+      await line.inTurn(() => work(signal));
+    } finally {
+      if (--line.length === 0) this.#lines.delete(id);
+      announce('spaces');
+    }
   }
+}
+
+async function findIndex(
+  urls: URL[],
+  header: Address['header'],
+  signal: AbortSignal,
+): Promise<[url: SpaceRow['url'], Index]> {
+  let firstFailure: unknown;
+  for (const { href: url } of urls) {
+    const index = await fetchIndex({ url, header }, signal).catch((error: unknown) => {
+      firstFailure ??= error;
+    });
+    signal.throwIfAborted();
+    if (index) return [url, index];
+  }
+  throw firstFailure;
 }

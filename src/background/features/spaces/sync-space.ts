@@ -3,9 +3,9 @@ import { HostError, messageOf } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { qualifiedName, spaceSource } from '../../../core/skill/space.ts';
 import type { DiscoveryIndex, IndexEntry } from '../../../core/space/discovery-index.ts';
-import type { SpaceRow } from '../../store/space-store.ts';
+import type { SpaceRow } from '../../store/schema.ts';
+import { asSeen } from '../install/review.ts';
 import type { SkillDeps } from '../skills/deps.ts';
-import { removeAsUser } from '../skills/manage.ts';
 import { fetchRevision } from './fetch-space.ts';
 
 const parallelSkills = 4;
@@ -17,26 +17,24 @@ export async function syncSpace(
   deps: SkillDeps,
   space: SpaceRow,
   index: DiscoveryIndex & { url: string },
+  signal: AbortSignal,
 ): Promise<Pick<SpaceRow, 'fetched' | 'problems'>> {
-  const source = spaceSource(space.name);
-  const installed = new Set(
-    (await deps.store.list()).filter((skill) => skill.space === space.name).map(({ id }) => id),
-  );
+  const source = spaceSource(space);
+  const installed = new Set((await deps.store.listFrom(space.id)).map(({ id }) => id));
   const fetched = new Map([...space.fetched].filter(([, { skillId }]) => installed.has(skillId)));
   const problems = [...index.problems];
 
   async function syncSkill({ name, type, history, ...current }: IndexEntry): Promise<void> {
     let held = fetched.get(name);
     if (held?.digests.at(-1) !== current.digest) {
-      const revision = await fetchRevision(deps, space, index.url, type, current);
+      const revision = await fetchRevision(deps, space, index.url, type, current, signal);
       const namesake = await deps.store.findByName(qualifiedName(source, revision.manifest.name));
       const isAnothers =
         namesake &&
         index.entries.some((other) => other.name !== name && fetched.get(other.name)?.skillId === namesake.id);
-      const outcome = isAnothers ? undefined : await deps.store.publish(revision, source, [source.id]);
-      if (!outcome || outcome.owner)
-        throw new HostError('invalid_file', `Another skill is called "${revision.manifest.name}" too.`);
-      const skillId = outcome.result.id;
+      if (isAnothers) throw new HostError('invalid_file', `Another skill is called "${revision.manifest.name}" too.`);
+      signal.throwIfAborted();
+      const { id: skillId } = await deps.store.commit({ revision, by: source, replaces: asSeen(namesake) });
       held = { skillId, digests: [...(held?.skillId === skillId ? held.digests : []), current.digest] };
       fetched.set(name, held);
     }
@@ -46,7 +44,7 @@ export async function syncSpace(
       .slice(-mostHistory)
       .filter(({ digest }) => !digests.includes(digest))
       .reverse()) {
-      await deps.store.addEarlier(skillId, await fetchRevision(deps, space, index.url, type, earlier), source);
+      await deps.store.addEarlier(skillId, await fetchRevision(deps, space, index.url, type, earlier, signal), source);
       digests.unshift(earlier.digest);
     }
   }
@@ -55,13 +53,14 @@ export async function syncSpace(
     syncSkill(entry).catch((error: unknown) => problems.push(`${excerpt(entry.name)}: ${messageOf(error)}`)),
   );
 
+  signal.throwIfAborted();
+
   // Only a faultless index can say that a skill is gone.
   if (problems.length === 0) {
     const listed = new Set(index.entries.map(({ name }) => name));
     for (const name of fetched.keys()) if (!listed.has(name)) fetched.delete(name);
     for (const { skillId } of fetched.values()) installed.delete(skillId);
-    if (installed.size > 0) await removeAsUser(deps, [...installed]);
+    if (installed.size > 0) await deps.store.moveToTrash([...installed]);
   }
-  deps.changed();
   return { fetched, problems: problems.slice(0, mostProblems) };
 }

@@ -10,13 +10,13 @@ type Apis = typeof skillPageApis;
 
 export async function listEditorTools({
   catalogue,
-  store,
+  history,
 }: SkillDeps): Promise<z.output<Apis['tools.listForEditor']['output']>> {
   const skills = (await catalogue.list()).filter(
-    ({ hasEditorTools, enabled, isDraft }) => hasEditorTools && enabled && !isDraft,
+    ({ hasEditorTools, enabled, state }) => hasEditorTools && enabled && state === 'published',
   );
   const tools = skills.map(async ({ id, revisionId, name: skillName }) =>
-    (await store.getRevision(revisionId)).manifest.scripts.flatMap(({ name, description, params, tool }) => {
+    (await history.getSkillRevision(revisionId)).manifest.scripts.flatMap(({ name, description, params, tool }) => {
       if (!tool?.scriptEditorOnly) return [];
       const { displayName, icon, color } = tool;
       return { id, revisionId, skillName, name, description, params, displayName, icon, color };

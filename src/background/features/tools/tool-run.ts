@@ -4,7 +4,7 @@ import { excerpt } from '../../../core/lines.ts';
 import type { Diff, ToolCall } from '../../../core/protocol/tool.ts';
 import type { Tool } from '../../../core/skill/model.ts';
 import type { Approvals } from '../approvals/approvals.ts';
-import type { ScriptCaller } from '../caller.ts';
+import type { Caller, RunIdentity } from '../caller.ts';
 
 /** How long a cancelled tool has to tidy up before it is terminated. */
 const graceMs = 1000;
@@ -68,23 +68,23 @@ export class ToolRun {
 
   async ask(
     approvals: Approvals,
-    caller: ScriptCaller,
+    caller: Caller<RunIdentity>,
     prompt: ToolPrompt,
     options: { mayAutoApprove: boolean; onPreview(): void },
   ): Promise<{ primaryConfirmed: boolean; secondaryConfirmed: boolean }> {
     if (this.#phase !== 'asking') throw new HostError('validation', 'The tool has nothing to ask.');
     const { displayName, icon, color, autoApprove } = this.#tool;
-    const tool = { displayName, icon, color, params: excerpt(JSON.stringify(this.#call.params), 2000) };
-    const answer =
-      autoApprove && options.mayAutoApprove
-        ? 'once'
-        : await approvals.askForTool(caller, tool, prompt, options.onPreview);
-    if (answer === 'deny') {
-      // Published tools forget to check the answer, so a refusal is not left to them.
-      this.#end.abort(
-        new HostError('denied', `The user denied "${caller.source.name}" approval to run the tool "${displayName}".`),
-      );
-    }
+    const answer = await approvals
+      .askForTool(
+        caller,
+        { tool: { displayName, icon, color }, prompt, params: this.#call.params },
+        { isAutomatic: autoApprove && options.mayAutoApprove, onPreview: options.onPreview },
+      )
+      .catch((error: unknown) => {
+        // Published tools forget to check the answer, so a refusal is not left to them.
+        this.#end.abort(error);
+        throw error;
+      });
     this.signal.throwIfAborted();
     this.#phase = 'executing';
     return { primaryConfirmed: answer !== 'secondary', secondaryConfirmed: answer === 'secondary' };

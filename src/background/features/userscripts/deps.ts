@@ -1,13 +1,10 @@
-import type { Toolbox } from '../../platform/offscreen-clients.ts';
-import type { ReadFile } from '../../store/rows.ts';
+import type { HistoryStore } from '../../store/history.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
+import type { PrepareDeps } from '../install/libraries.ts';
 
-export interface UserscriptDeps {
+export interface UserscriptDeps extends PrepareDeps {
   store: UserscriptStore;
+  history: HistoryStore;
   settings: SettingStore;
-  readFile: ReadFile;
-  toolbox: Toolbox;
-  /** To be awaited after every write. It ends once the next page load will obey the change. */
-  changed(): Promise<void>;
 }

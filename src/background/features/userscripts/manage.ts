@@ -1,47 +1,42 @@
 import { HostError } from '../../../core/errors.ts';
+import type { UpdateStatus } from '../../../core/item.ts';
 import { ruleParsers, sitePattern } from '../../../core/userscript/effective.ts';
-import type { UserscriptSettings, UserscriptSummary } from '../../../core/userscript/model.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { SettingsChange, UserscriptSummary } from '../../../core/userscript/model.ts';
+import { codeDigestOf, decodeCode } from '../../../core/userscript/revision.ts';
+import { withChange } from '../../../core/userscript/settings-change.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import type { UserscriptDeps } from './deps.ts';
 
-export function toSummary({
-  token: _token,
-  position: _position,
-  generation: _generation,
-  ...summary
-}: UserscriptRow): UserscriptSummary {
-  return summary;
+export function toSummary(script: UserscriptRow, update?: UpdateStatus): UserscriptSummary {
+  const { token: _token, position: _position, generation: _generation, delivered: _delivered, ...summary } = script;
+  return { ...summary, update };
 }
 
-export async function setSettings(
-  { store, changed }: UserscriptDeps,
-  id: string,
-  settings: UserscriptSettings,
-): Promise<void> {
-  for (const [list, parse] of Object.entries(ruleParsers)) {
-    const unusable = settings.added[list as keyof typeof ruleParsers].find((text) => !parse(text));
+export async function readCode(
+  { history, readFile }: Pick<UserscriptDeps, 'history' | 'readFile'>,
+  revisionId: string,
+): Promise<string> {
+  return decodeCode(await readFile(codeDigestOf((await history.getRevision(revisionId)).files)));
+}
+
+export async function changeSettings({ store }: UserscriptDeps, id: string, change: SettingsChange): Promise<void> {
+  for (const { list, add } of change.lists) {
+    const parse = Object.hasOwn(ruleParsers, list) && ruleParsers[list as keyof typeof ruleParsers];
+    const unusable = parse && add.find((text) => !parse(text));
     if (unusable)
       throw new HostError('validation', `"${unusable}" is not a usable pattern. Write it like https://example.com/*.`);
   }
-  if (settings.updateUrl !== '' && !/^https?:$/.test(URL.parse(settings.updateUrl)?.protocol ?? '')) {
-    throw new HostError('validation', `"${settings.updateUrl}" is not an http or https address.`);
+  const { updateUrl } = change.set;
+  if (updateUrl && !/^https?:$/.test(URL.parse(updateUrl)?.protocol ?? '')) {
+    throw new HostError('validation', `"${updateUrl}" is not an http or https address.`);
   }
-  await store.update([id], () => ({ settings }));
-  await changed();
+  await store.update([id], ({ settings }) => ({ settings: withChange(settings, change) }));
 }
 
-export async function setOffForSite(
-  { store, changed }: UserscriptDeps,
-  id: string,
-  url: string,
-  isOff: boolean,
-): Promise<void> {
-  const exclusion = sitePattern(url);
-  await store.update([id], ({ settings }) => {
-    const others = settings.added.excludeMatches.filter((text) => text !== exclusion);
-    return {
-      settings: { ...settings, added: { ...settings.added, excludeMatches: isOff ? [...others, exclusion] : others } },
-    };
+export function setOffForSite(deps: UserscriptDeps, id: string, url: string, isOff: boolean): Promise<void> {
+  const site = [sitePattern(url)];
+  return changeSettings(deps, id, {
+    set: {},
+    lists: [{ list: 'excludeMatches', add: isOff ? site : [], remove: isOff ? [] : site }],
   });
-  await changed();
 }

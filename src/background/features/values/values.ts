@@ -2,7 +2,7 @@ import { HostError } from '../../../core/errors.ts';
 import type { ValueChanges, ValueEntries } from '../../../core/userscript/model.ts';
 import { announce } from '../../platform/announce.ts';
 import { createSerial } from '../../platform/serial.ts';
-import type { UserscriptRow } from '../../store/database.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
 import type { StoredValues, ValueStore } from '../../store/value-store.ts';
 import type { Address } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';

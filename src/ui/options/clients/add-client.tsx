@@ -6,7 +6,7 @@ import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { closeDialog, SubmitOrCancel } from '../parts/dialog.tsx';
-import { useSpaces } from './space-list.tsx';
+import { useSpaceNames } from './space-list.tsx';
 
 interface Choice {
   value: string;
@@ -23,8 +23,7 @@ const scopes: Choice[] = [
 export function AddClient(): ReactNode {
   const [key, setKey] = useState<string>();
   const { perform, isBusy, error } = useAction();
-  const query = useSpaces();
-  const names = [personalSpace, ...(query.state === 'ready' ? query.data.map(({ name }) => name) : [])];
+  const spaceNames = useSpaceNames();
 
   async function create(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
@@ -32,10 +31,11 @@ export function AddClient(): ReactNode {
     const given = {
       name: String(form.get('name')).trim(),
       scopes: scopeSchema.array().parse(form.getAll('scopes')),
-      spaces: form.getAll('spaces').map(String),
+      spaceIds: form.getAll('spaces').map(String),
     };
     await perform(async () => {
-      if (!given.name || given.scopes.length === 0 || given.spaces.length === 0) throw new Error(t('clientIncomplete'));
+      if (!given.name || given.scopes.length === 0 || given.spaceIds.length === 0)
+        throw new Error(t('clientIncomplete'));
       setKey((await call('clients.create', given)).key);
     });
   }
@@ -51,7 +51,7 @@ export function AddClient(): ReactNode {
       <Choices
         name="spaces"
         title={t('clientSpaces')}
-        choices={names.map((value) => ({ value, label: value, isDefault: value === personalSpace }))}
+        choices={Array.from(spaceNames, ([value, label]) => ({ value, label, isDefault: value === personalSpace }))}
       />
       <ErrorNotice message={error} />
       <SubmitOrCancel label={t('clientCreate')} isBusy={isBusy} />
@@ -96,7 +96,9 @@ function NewKey({ value }: { value: string }): ReactNode {
   );
   return (
     <>
-      <p role="status">{t('clientKeyOnce')}</p>
+      <p role="status" data-ask-on-escape={copied ? undefined : t('clientKeyLeave')}>
+        {t('clientKeyOnce')}
+      </p>
       <pre className="snippet">{value}</pre>
       <p className="muted">{t('clientConfigText')}</p>
       <pre className="snippet">{config}</pre>

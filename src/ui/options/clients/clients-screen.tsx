@@ -8,7 +8,7 @@ import { Dialog } from '../parts/dialog.tsx';
 import { EmptyState, RowText } from '../parts/list-parts.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { AddClient } from './add-client.tsx';
-import { SpaceList } from './space-list.tsx';
+import { SpaceList, useSpaceNames } from './space-list.tsx';
 
 type McpClient = Result<'clients.list'>[number];
 
@@ -16,10 +16,11 @@ const readClients = (): Promise<McpClient[]> => call('clients.list', undefined);
 
 export function ClientsScreen(): ReactNode {
   const query = useQuery(readClients, 'clients');
+  const spaceNames = useSpaceNames();
   const [isAdding, setAdding] = useState(false);
   const { perform, view: toast } = useToast();
 
-  const row = ({ id, name, scopes, spaces, createdAt, connections }: McpClient): ReactNode => (
+  const row = ({ id, name, scopes, spaceIds, createdAt, connections }: McpClient): ReactNode => (
     <li key={id} className="row">
       <RowText name={name} description="" chips={scopes}>
         <p className="actions muted">
@@ -28,14 +29,14 @@ export function ClientsScreen(): ReactNode {
               ? t('clientConnectedTimes', String(connections))
               : t(connections ? 'clientConnected' : 'clientOffline')}
           </span>
-          {`${t('labelled', t('clientSpaces'), spaces.join(', '))} · ${formatTime(createdAt)}`}
+          {`${t('labelled', t('clientSpaces'), spaceIds.map((one) => spaceNames.get(one)).join(', ') || t('clientNoSpaces'))} · ${formatTime(createdAt)}`}
         </p>
       </RowText>
       <div className="actions">
         <button
           type="button"
           aria-label={t('revokeNamed', name)}
-          onClick={() => perform(() => call('clients.revoke', { id }))}
+          onClick={() => confirm(t('clientRevokeConfirm', name)) && perform(() => call('clients.revoke', { id }))}
         >
           {t('revoke')}
         </button>

@@ -9,17 +9,28 @@ import { TextList } from '../../shared/text-list.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
 
-const wording: Record<ListedApproval['kind'], MessageKey> = {
-  offer: 'mayUse',
-  run: 'mayRun',
-  connect: 'mayConnect',
-  cookies: 'mayUseCookies',
-  replace: 'mayReplace',
-  remove: 'mayRemove',
-  publish: 'mayPublish',
+const wording: Record<ListedApproval['kind'], [allowed: MessageKey, denied: MessageKey]> = {
+  offer: ['mayUse', 'mayNotRun'],
+  run: ['mayRun', 'mayNotRun'],
+  tool: ['mayRun', 'mayNotRunTool'],
+  connect: ['mayConnect', 'mayNotConnect'],
+  cookies: ['mayUseCookies', 'mayNotUseCookies'],
+  replace: ['mayReplace', 'mayNotReplace'],
+  remove: ['mayRemove', 'mayNotRemove'],
+  publish: ['mayPublish', 'mayNotPublish'],
 };
 
-/** What the user has allowed for good, in all or for one skill. */
+function describe(approval: ListedApproval): string {
+  const { kind, verdict, hindrance, skillName = '', toolName = '', host, hasCookies, hasSubdomains } = approval;
+  const place = host === '*' ? t('anySite') : host && hasSubdomains ? t('withSubdomains', host) : host;
+  const subject = place ?? skillName;
+  if (verdict === 'denied') return t(wording[kind][1], subject, toolName);
+  if (hindrance === 'outdated') return place ? t('outdatedConnect', place) : t('outdatedSkill', skillName);
+  if (hindrance) return t(hindrance === 'unpublished' ? 'mayUseOncePublished' : 'mayUseOnceOn', skillName);
+  return t(hasCookies ? 'mayConnectAsYou' : wording[kind][0], subject);
+}
+
+/** What the user has allowed or denied for good, in all or for one skill. */
 export function ApprovalList({ skillId }: { skillId?: string }): ReactNode {
   const query = useQuery(
     useCallback(() => call('approvals.list', { skillId }), [skillId]),
@@ -29,33 +40,21 @@ export function ApprovalList({ skillId }: { skillId?: string }): ReactNode {
   );
   const { perform, error } = useAction();
 
-  function row({
-    key,
-    kind,
-    caller,
-    skillName = '',
-    host,
-    grants,
-    usesSecrets,
-    hasCookies,
-    through,
-  }: ListedApproval): ReactNode {
-    const who = describeCaller(caller, through);
-    const what = t(hasCookies ? 'mayConnectAsYou' : wording[kind], host === '*' ? t('anySite') : (host ?? skillName));
+  function row(approval: ListedApproval): ReactNode {
+    const { key, caller, through, verdict, hindrance, grants, usesSecrets } = approval;
+    const [who, what] = [describeCaller(caller, through), describe(approval)];
+    const powers = hindrance ? [] : [...describeGrants(grants), ...(usesSecrets ? [t('promptSecrets')] : [])];
     return (
       <li key={key} className="heading unwrapped">
         <div>
-          <strong>{who}</strong>
-          <p>{what}</p>
-          <TextList
-            className="muted"
-            items={[...describeGrants(grants), ...(usesSecrets ? [t('promptSecrets')] : [])]}
-          />
+          <strong>{who}</strong> {verdict === 'denied' && <span className="badge danger">{t('alwaysDenied')}</span>}
+          <p className={hindrance && 'muted'}>{what}</p>
+          <TextList className="muted" items={powers} />
         </div>
         <button
           type="button"
           aria-label={t('revokeNamed', `${who}. ${what}`)}
-          onClick={() => perform(() => call('approvals.revoke', { key }))}
+          onClick={() => confirm(t('revokeConfirm', who, what)) && perform(() => call('approvals.revoke', { key }))}
         >
           {t('revoke')}
         </button>

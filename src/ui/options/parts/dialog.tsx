@@ -1,9 +1,9 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { t } from '../../shared/messages.ts';
 
 const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 
-/** Open for as long as it is rendered. */
+/** Open for as long as it is rendered. Where it holds an element with `data-ask-on-escape`, Escape asks that first. */
 export function Dialog({
   title,
   onClose,
@@ -14,13 +14,21 @@ export function Dialog({
   children: ReactNode;
 }): ReactNode {
   return (
-    <dialog ref={open} onClose={onClose} aria-label={title}>
+    <dialog ref={open} onClose={onClose} onKeyDown={askOnEscape} aria-label={title}>
       <div className="stack">
         <h2>{title}</h2>
         {children}
       </div>
     </dialog>
   );
+}
+
+/** The `cancel` event cannot be refused twice in a row, but the key can. */
+function askOnEscape(event: KeyboardEvent<HTMLDialogElement>): void {
+  const question = event.currentTarget.querySelector<HTMLElement>('[data-ask-on-escape]')?.dataset.askOnEscape;
+  if (event.key !== 'Escape' || !question) return;
+  event.preventDefault();
+  if (confirm(question)) closeDialog();
 }
 
 /** Unlike removing the dialog, this gives the focus back to where it was. */

@@ -6,8 +6,7 @@ import { t } from '../../shared/messages.ts';
 interface Message {
   text: string;
   isError?: boolean;
-  /** The ids that Undo takes out of the trash. */
-  removedIds?: string[];
+  undo?(): Promise<unknown>;
 }
 
 export interface Toast {
@@ -15,6 +14,9 @@ export interface Toast {
   perform(work: () => Promise<unknown>, onSuccess?: Message): Promise<boolean>;
   view: ReactNode;
 }
+
+/** The message for what has gone to the trash. */
+export const removal = (text: string, ids: string[]): Message => ({ text, undo: () => call('trash.restore', { ids }) });
 
 export function useToast(): Toast {
   const [message, setMessage] = useState<Message>();
@@ -30,16 +32,14 @@ export function useToast(): Toast {
     }
   }
 
-  const { text, isError, removedIds: ids } = message ?? {};
-  const undo = async (removedIds: string[]): Promise<unknown> =>
-    (await perform(() => call('trash.restore', { ids: removedIds }))) && setMessage(undefined);
+  const { text, isError, undo } = message ?? {};
   const view = (
     <div role="status">
       {text && (
         <div className={isError ? 'toast failed' : 'toast'}>
           {text}
-          {ids && (
-            <button type="button" onClick={() => undo(ids)}>
+          {undo && (
+            <button type="button" onClick={async () => (await perform(undo)) && setMessage(undefined)}>
               {t('undo')}
             </button>
           )}

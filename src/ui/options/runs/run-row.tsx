@@ -26,8 +26,8 @@ const outcomes: Partial<Record<Outcome, [wording: MessageKey, tone: string]>> = 
 export const describeOutcome = (outcome: Outcome): string => t(outcomes[outcome]?.[0] ?? 'outcomeFailed');
 
 export function RunRow({ run, onStop }: { run: RunSummary; onStop(): void }): ReactNode {
-  const { skillName, scriptName, caller, revisionId, startedAt, durationMs, outcome } = run;
-  const title = `${skillName}/${scriptName}`;
+  const { owner, scriptName, caller, revisionId, startedAt, durationMs, outcome } = run;
+  const title = `${owner.name}/${scriptName}`;
   const facts = [
     describeCaller(caller, run.through),
     t('revisionNamed', shortId(revisionId)),
@@ -57,7 +57,15 @@ export function RunRow({ run, onStop }: { run: RunSummary; onStop(): void }): Re
   );
 }
 
-function RunDetails({ run: { id, skillId, revisionId } }: { run: RunSummary }): ReactNode {
+function RunDetails({
+  run: {
+    id,
+    owner: { id: skillId },
+    revisionId,
+  },
+}: {
+  run: RunSummary;
+}): ReactNode {
   const query = useQuery(
     useCallback(() => call('runs.get', { id }), [id]),
     'runs',

@@ -28,8 +28,8 @@ export function RunsScreen(): ReactNode {
 
   function list(runs: RunSummary[]): ReactNode {
     if (runs.length === 0) return <EmptyState title={t('runsEmptyTitle')} text={t('runsEmptyText')} />;
-    const found = runs.filter(({ skillName, scriptName, caller, outcome, revisionId }) =>
-      fitsSearch(search, [`${skillName}/${scriptName}`, describeSource(caller), describeOutcome(outcome), revisionId]),
+    const found = runs.filter(({ owner, scriptName, caller, outcome, revisionId }) =>
+      fitsSearch(search, [`${owner.name}/${scriptName}`, describeSource(caller), describeOutcome(outcome), revisionId]),
     );
     if (found.length === 0) return <p className="muted">{t('noResults')}</p>;
     return (
@@ -48,7 +48,10 @@ export function RunsScreen(): ReactNode {
     <>
       <div className="heading">
         <h1>{t('navRuns')}</h1>
-        <button type="button" onClick={() => perform(() => call('runs.clear', undefined))}>
+        <button
+          type="button"
+          onClick={() => confirm(t('runsClearConfirm')) && perform(() => call('runs.clear', undefined))}
+        >
           {t('runsClear')}
         </button>
       </div>

@@ -1,10 +1,12 @@
 import { lazy, type ReactNode, Suspense, useCallback, useState } from 'react';
+import { formatBytes, limits } from '../../../core/limits.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { formatTime } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
+import { useHistory } from '../parts/use-history.ts';
 
 const CodeView = lazy(() => import('../../editor/code-view.tsx'));
 
@@ -12,14 +14,12 @@ const origins = {
   install: t('originInstall'),
   update: t('originUpdate'),
   edit: t('originEdit'),
+  restore: t('originRestore'),
   import: t('originImport'),
 };
 
 export function HistoryTab({ id }: { id: string }): ReactNode {
-  const query = useQuery(
-    useCallback(() => call('history.list', { id }), [id]),
-    'userscripts',
-  );
+  const query = useHistory(id);
   const [chosenId, setChosenId] = useState<string>();
   const { perform, isBusy, error } = useAction();
 
@@ -53,6 +53,9 @@ export function HistoryTab({ id }: { id: string }): ReactNode {
                 </label>
               ))}
             </div>
+            <p className="muted">
+              {t('historyBound', String(limits.historyEntries), formatBytes(limits.historyBytes))}
+            </p>
             <ErrorNotice message={error} />
             <div className="heading">
               <h2>{t('historyChanges')}</h2>

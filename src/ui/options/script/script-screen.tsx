@@ -5,6 +5,7 @@ import { t } from '../../shared/messages.ts';
 import { nameOf } from '../../shared/script-text.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { Tabs } from '../parts/tabs.tsx';
+import { UpdateLine } from '../parts/updates.tsx';
 import { ValuesTab } from '../parts/values-tab.tsx';
 import { CodeTab } from './code-tab.tsx';
 import { HistoryTab } from './history-tab.tsx';
@@ -23,6 +24,7 @@ export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNod
   const query = useQuery(
     useCallback(() => call('userscripts.get', { id }), [id]),
     'userscripts',
+    'updates',
   );
   // A script that is removed elsewhere must not take unsaved code with it.
   const script = query.state === 'ready' ? query.data : query.last;
@@ -37,18 +39,26 @@ export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNod
         <Tabs
           label={nameOf(script.metadata)}
           base={`#/scripts/${id}`}
-          tabs={tabs.filter(({ name }) => name !== 'update' || script.offeredVersion !== undefined)}
+          tabs={tabs.filter(({ name }) => name !== 'update' || script.update?.found)}
           current={tab}
         />
       </div>
       <ErrorNotice
         message={query.state === 'failed' ? query.message : script.problem && t('cannotRun', script.problem)}
       />
+      {tab !== 'update' && (
+        <UpdateLine
+          id={id}
+          name={nameOf(script.metadata)}
+          update={script.update}
+          reviewHref={`#/scripts/${id}/update`}
+        />
+      )}
       <div className="stack" hidden={tab !== 'code'}>
-        <CodeTab id={id} name={script.metadata.name} stored={script.code} />
+        <CodeTab id={id} revisionId={script.revisionId} name={script.metadata.name} stored={script.code} />
       </div>
       {tab === 'settings' && <SettingsTab script={script} />}
-      {tab === 'values' && <ValuesTab id={id} api="values.write" />}
+      {tab === 'values' && <ValuesTab id={id} section="scripts" />}
       {tab === 'history' && <HistoryTab id={id} />}
       {tab === 'update' && <UpdateTab id={id} />}
     </>

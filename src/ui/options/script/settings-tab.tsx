@@ -1,16 +1,13 @@
-import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import {
-  type RuleLists,
-  ruleLists,
-  runAtValues,
-  type UserscriptSettings,
-  type UserscriptSummary,
-} from '../../../core/userscript/model.ts';
+import { type ChangeEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
+import { type RuleLists, ruleLists, runAtValues, type UserscriptSummary } from '../../../core/userscript/model.ts';
+import { isEmptyChange } from '../../../core/userscript/settings-change.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
+import { Tick } from '../../shared/tick.tsx';
 import { useAction } from '../../shared/use-action.ts';
-import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
+import { changeOf, type Edits, type Fields, toFields } from './settings-form.ts';
 
 const tagNames: Record<keyof RuleLists, string> = {
   matches: '@match',
@@ -20,31 +17,63 @@ const tagNames: Record<keyof RuleLists, string> = {
   connects: '@connect',
 };
 
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** Each field follows the store until the user types in it. */
 export function SettingsTab({
   script: { id, metadata, settings, installUrl },
 }: {
   script: UserscriptSummary;
 }): ReactNode {
-  const [state, setState] = useState<'stored' | 'unsaved' | 'saved'>('stored');
+  const address = `#/scripts/${id}/settings`;
+  const [edits = {}, setEdits] = useKeptWork<Edits>(address);
+  const [hasSaved, setSaved] = useState(false);
   const { perform, isBusy, error } = useAction();
-  useUnsavedGuard(state === 'unsaved', `#/scripts/${id}/settings`);
+  const stored = toFields(settings);
+  const change = changeOf(stored, edits);
+  const isUnsaved = !isEmptyChange(change);
+  useUnsavedGuard(isUnsaved, address, edits);
 
-  async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
+  const textOf = (name: keyof Fields): string => edits[name]?.text ?? stored[name];
+  function edit(name: keyof Fields, text: string): void {
+    const { [name]: earlier, ...others } = edits;
+    const base = earlier?.base ?? stored[name];
+    setEdits(text === base ? others : { ...others, [name]: { text, base } });
+  }
+  const field = (name: keyof Fields): { value: string; onChange(event: ChangeEvent<Control>): void } => ({
+    value: textOf(name),
+    onChange: ({ target }) => edit(name, target.value),
+  });
+  const tick = (name: keyof Fields, label: string, className?: string): ReactNode => (
+    <Tick
+      className={className}
+      isTicked={textOf(name) !== ''}
+      onChange={(isTicked) => edit(name, isTicked ? 'true' : '')}
+    >
+      {label}
+    </Tick>
+  );
+
+  async function save(event: SyntheticEvent): Promise<void> {
     event.preventDefault();
-    const entered = readForm(new FormData(event.currentTarget));
-    if (await perform(() => call('userscripts.setSettings', { id, settings: entered }))) setState('saved');
+    if (!(await perform(() => call('userscripts.changeSettings', { id, change })))) return;
+    // What was typed during the save is still unsaved.
+    setEdits((latest = {}) =>
+      Object.fromEntries(Object.entries(latest).filter(([name, one]) => one !== edits[name as keyof Fields])),
+    );
+    setSaved(true);
   }
 
   return (
-    <form className="stack" onSubmit={save} onChange={() => setState('unsaved')}>
+    <form className="stack" onSubmit={save}>
       <section className="card form">
         <label>
           {t('settingTags')}
-          <input name="tags" defaultValue={settings.tags.join(', ')} />
+          <input {...field('tags')} />
         </label>
         <label>
           {t('settingRunAt')}
-          <select name="runAt" defaultValue={settings.runAt ?? ''}>
+          <select {...field('runAt')}>
             <option value="">{t('asHeader', metadata.runAt)}</option>
             {runAtValues.map((value) => (
               <option key={value}>{value}</option>
@@ -53,7 +82,7 @@ export function SettingsTab({
         </label>
         <label>
           {t('settingFrames')}
-          <select name="noframes" defaultValue={String(settings.noframes ?? '')}>
+          <select {...field('noframes')}>
             <option value="">{t('asHeader', t(metadata.noframes ? 'framesTop' : 'framesAll'))}</option>
             <option value="false">{t('framesAll')}</option>
             <option value="true">{t('framesTop')}</option>
@@ -61,11 +90,9 @@ export function SettingsTab({
         </label>
         <label>
           {t('settingUpdateUrl')}
-          <input name="updateUrl" defaultValue={settings.updateUrl} placeholder={metadata.downloadUrl || installUrl} />
+          <input {...field('updateUrl')} placeholder={metadata.downloadUrl || installUrl} />
         </label>
-        <label className="tick">
-          <input type="checkbox" name="checksUpdates" defaultChecked={settings.checksUpdates} /> {t('settingChecks')}
-        </label>
+        {tick('checksUpdates', t('settingChecks'))}
       </section>
       <section className="card form">
         <div>
@@ -76,47 +103,21 @@ export function SettingsTab({
           <div key={list}>
             <label>
               {tagNames[list]}
-              <textarea name={list} defaultValue={settings.added[list].join('\n')} spellCheck={false} />
+              <textarea aria-label={tagNames[list]} {...field(list)} spellCheck={false} />
             </label>
-            <label className="tick muted" hidden={metadata[list].length === 0}>
-              <input type="checkbox" name="kept" value={list} defaultChecked={!settings.ignored.includes(list)} />{' '}
-              {t('keepOwn', metadata[list].join('  '))}
-            </label>
+            {metadata[list].length > 0 && tick(`keeps-${list}`, t('keepOwn', metadata[list].join('  ')), 'muted')}
           </div>
         ))}
       </section>
       <ErrorNotice message={error} />
       <div className="actions">
-        <button type="submit" className="primary" disabled={isBusy}>
+        <button type="submit" className="primary" data-saves disabled={isBusy}>
           {t('save')}
         </button>
         <span className="muted" role="status">
-          {state !== 'stored' && t(state)}
+          {isUnsaved ? t('unsaved') : hasSaved && t('saved')}
         </span>
       </div>
     </form>
   );
-}
-
-function readForm(form: FormData): UserscriptSettings {
-  const text = (name: string): string => String(form.get(name) ?? '').trim();
-  const items = (name: string, separator: RegExp): string[] => [
-    ...new Set(
-      text(name)
-        .split(separator)
-        .map((item) => item.trim())
-        .filter(Boolean),
-    ),
-  ];
-  // People paste whole header lines too.
-  const lines = (name: string): string[] => items(name, /\n/).map((line) => line.replace(/^(\/\/\s*)?@[\w-]+\s+/, ''));
-  return {
-    tags: items('tags', /[,，]/),
-    checksUpdates: form.has('checksUpdates'),
-    updateUrl: text('updateUrl'),
-    added: Object.fromEntries(ruleLists.map((list) => [list, lines(list)])) as RuleLists,
-    ignored: ruleLists.filter((list) => !form.getAll('kept').includes(list)),
-    runAt: runAtValues.find((value) => value === text('runAt')),
-    noframes: text('noframes') === '' ? undefined : text('noframes') === 'true',
-  };
 }

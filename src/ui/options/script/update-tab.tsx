@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback } from 'react';
+import type { Preview } from '../../../core/api/userscript-page-apis.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
@@ -8,22 +9,30 @@ import { useQuery } from '../../shared/use-query.ts';
 
 export function UpdateTab({ id }: { id: string }): ReactNode {
   // Read once, so that what is installed is what the user has been reading.
-  const query = useQuery(useCallback(() => call('userscripts.getOffer', { id }), [id]));
+  const query = useQuery(useCallback(() => call('userscripts.previewUpdate', { id }), [id]));
   const { perform, isBusy, error } = useAction();
 
-  async function accept(code: string): Promise<void> {
-    if (await perform(() => call('userscripts.acceptOffer', { id, code }))) location.hash = `#/scripts/${id}/history`;
+  async function accept({ url, code, installed }: Preview): Promise<void> {
+    if (await perform(() => call('userscripts.install', { url, code, origin: 'update', replaces: installed })))
+      location.hash = `#/scripts/${id}/history`;
+  }
+
+  async function skip(): Promise<void> {
+    if (await perform(() => call('updates.skip', { id }))) location.hash = `#/scripts/${id}`;
   }
 
   return (
     <WhenReady query={query}>
-      {(offer) =>
-        offer ? (
-          <ScriptDetails preview={offer}>
+      {(preview) =>
+        preview ? (
+          <ScriptDetails preview={preview}>
             <ErrorNotice message={error} />
             <div className="actions">
-              <button type="button" className="primary" disabled={isBusy} onClick={() => accept(offer.code)}>
+              <button type="button" className="primary" disabled={isBusy} onClick={() => accept(preview)}>
                 {t('update')}
+              </button>
+              <button type="button" disabled={isBusy} onClick={skip}>
+                {t('updateSkip')}
               </button>
             </div>
           </ScriptDetails>

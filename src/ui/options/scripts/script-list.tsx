@@ -5,7 +5,7 @@ import { t } from '../../shared/messages.ts';
 import { descriptionOf, nameOf } from '../../shared/script-text.ts';
 import { fitsSearch, SearchBox } from '../parts/list-parts.tsx';
 import { BulkBar, useSelection } from '../parts/selection.tsx';
-import type { Toast } from '../parts/toast.tsx';
+import { removal, type Toast } from '../parts/toast.tsx';
 import { ScriptRow, sitesOf, tagsOf } from './script-row.tsx';
 
 interface ScriptListProps {
@@ -33,10 +33,7 @@ export function ScriptList({ scripts, perform, onCheck, children }: ScriptListPr
 
   const setEnabled = (enabled: boolean): unknown => perform(() => call('userscripts.setEnabled', { ids, enabled }));
   const remove = (): unknown =>
-    perform(() => call('userscripts.remove', { ids }), {
-      text: t('removedCount', String(ids.length)),
-      removedIds: ids,
-    });
+    perform(() => call('userscripts.remove', { ids }), removal(t('removedCount', String(ids.length)), ids));
   const bulkActions: [string, () => unknown][] = [
     [t('bulkEnable'), () => setEnabled(true)],
     [t('bulkDisable'), () => setEnabled(false)],

@@ -6,7 +6,8 @@ import { t } from '../../shared/messages.ts';
 import { descriptionOf, nameOf } from '../../shared/script-text.ts';
 import { Switch } from '../../shared/switch.tsx';
 import { RemoveButton, RowText } from '../parts/list-parts.tsx';
-import type { Toast } from '../parts/toast.tsx';
+import { removal, type Toast } from '../parts/toast.tsx';
+import { UpdateLine } from '../parts/updates.tsx';
 
 interface ScriptRowProps {
   script: UserscriptSummary;
@@ -32,7 +33,7 @@ export function ScriptRow({
   onTick,
   perform,
 }: ScriptRowProps): ReactNode {
-  const { id, metadata, problem, offeredVersion } = script;
+  const { id, metadata, problem, update } = script;
   const name = nameOf(metadata);
   const move = (movedId: string, targetId = movedId): unknown =>
     perform(() => call('userscripts.move', { id: movedId, targetId }));
@@ -60,12 +61,13 @@ export function ScriptRow({
         chips={[...tagsOf(script).map((tag) => `#${tag}`), ...sitesOf(script)]}
       >
         {problem && <p className="problem">{t('cannotRun', problem)}</p>}
-        {offeredVersion !== undefined && <a href={`#/scripts/${id}/update`}>{t('updateOffered', offeredVersion)}</a>}
+        <UpdateLine id={id} name={name} update={update} reviewHref={`#/scripts/${id}/update`} />
       </RowText>
       <div className="actions tight">
         <button
           type="button"
           className="quiet"
+          data-repeats
           aria-label={t('moveUp', name)}
           disabled={!above}
           onClick={() => move(id, above)}
@@ -75,6 +77,7 @@ export function ScriptRow({
         <button
           type="button"
           className="quiet"
+          data-repeats
           aria-label={t('moveDown', name)}
           disabled={!below}
           onClick={() => move(id, below)}
@@ -83,9 +86,7 @@ export function ScriptRow({
         </button>
         <RemoveButton
           name={name}
-          onClick={() =>
-            perform(() => call('userscripts.remove', { ids: [id] }), { text: t('removed', name), removedIds: [id] })
-          }
+          onClick={() => perform(() => call('userscripts.remove', { ids: [id] }), removal(t('removed', name), [id]))}
         />
       </div>
     </li>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { UserscriptSummary } from '../../../core/userscript/model.ts';
 import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
@@ -6,22 +6,19 @@ import { t } from '../../shared/messages.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { EmptyState } from '../parts/list-parts.tsx';
 import { useToast } from '../parts/toast.tsx';
+import { useUpdateCheck } from '../parts/updates.tsx';
 import { ScriptList } from './script-list.tsx';
-import { type UpdateCheck, UpdateReport } from './update-report.tsx';
 
 const readScripts = (): Promise<UserscriptSummary[]> => call('userscripts.list', undefined);
 
 export function ScriptsScreen(): ReactNode {
-  const query = useQuery(readScripts, 'userscripts');
-  const [check, setCheck] = useState<UpdateCheck>();
+  const query = useQuery(readScripts, 'userscripts', 'updates');
   const toast = useToast();
+  const { check, isChecking, report } = useUpdateCheck(
+    toast.perform,
+    ({ id, outcome }) => `#/scripts/${id}/${outcome === 'updated' ? 'history' : 'update'}`,
+  );
   const scripts = query.state === 'ready' ? query.data : [];
-
-  async function checkUpdates(ids: string[]): Promise<void> {
-    setCheck('running');
-    if (!(await toast.perform(async () => setCheck(await call('userscripts.checkUpdates', { ids })))))
-      setCheck(undefined);
-  }
 
   return (
     <>
@@ -30,8 +27,8 @@ export function ScriptsScreen(): ReactNode {
         <div className="actions">
           <button
             type="button"
-            disabled={check === 'running' || scripts.length === 0}
-            onClick={() => checkUpdates(scripts.map(({ id }) => id))}
+            disabled={isChecking || scripts.length === 0}
+            onClick={() => check(scripts.map(({ id }) => id))}
           >
             {t('checkUpdates')}
           </button>
@@ -40,10 +37,10 @@ export function ScriptsScreen(): ReactNode {
           </a>
         </div>
       </div>
-      {check && <UpdateReport check={check} />}
+      {report}
       <WhenReady query={query}>
         {(all) => (
-          <ScriptList scripts={all} perform={toast.perform} onCheck={checkUpdates}>
+          <ScriptList scripts={all} perform={toast.perform} onCheck={check}>
             <EmptyState title={t('scriptsEmptyTitle')} text={t('scriptsEmptyText')}>
               <a href="#/settings">{t('importBackup')}</a>
             </EmptyState>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { PlanItem } from '../../../core/backup/import-plan.ts';
 import { t } from '../../shared/messages.ts';
-import type { ImportPreview } from './backup-actions.ts';
+import type { ImportPreview } from './preview-backup.ts';
 
 interface ImportChoiceProps {
   preview: ImportPreview;
@@ -9,18 +9,17 @@ interface ImportChoiceProps {
   onCancel(): void;
 }
 
-export function ImportChoice({
-  preview: { source, items, replacing },
-  onStart,
-  onCancel,
-}: ImportChoiceProps): ReactNode {
-  const [skipped, setSkipped] = useState(new Set<PlanItem>());
+export function ImportChoice({ preview: { source, items }, onStart, onCancel }: ImportChoiceProps): ReactNode {
+  // What would overwrite something for good must be ticked by hand.
+  const [skipped, setSkipped] = useState(() => new Set(items.filter(({ isSafe }) => !isSafe).map(({ item }) => item)));
+  const all = items.map(({ item }) => item);
+  const chosen = all.filter((item) => !skipped.has(item));
 
   return (
     <>
       <p>{t('importFound', source)}</p>
       <div className="stack versions">
-        {Array.from(items.entries(), ([position, item]) => (
+        {items.map(({ item, facts }, position) => (
           <label key={position} className="tick">
             <input
               type="checkbox"
@@ -30,16 +29,18 @@ export function ImportChoice({
             />
             <span>
               <strong>{item.label}</strong>{' '}
-              <span className={item.kind === 'unreadable' ? 'problem' : 'muted'}>
-                {describe(item, replacing.get(item))}
-              </span>
+              <span className={item.kind === 'unreadable' ? 'problem' : 'muted'}>{facts.join(' · ')}</span>
             </span>
           </label>
         ))}
       </div>
+      <p className="muted">{t('importSetsAside')}</p>
       <div className="actions">
-        <button type="button" className="primary" onClick={() => onStart(items.filter((item) => !skipped.has(item)))}>
+        <button type="button" className="primary" disabled={chosen.length === 0} onClick={() => onStart(chosen)}>
           {t('importStart')}
+        </button>
+        <button type="button" data-repeats onClick={() => setSkipped(new Set(chosen.length > 0 ? all : []))}>
+          {t(chosen.length > 0 ? 'selectNone' : 'selectAll')}
         </button>
         <button type="button" onClick={onCancel}>
           {t('cancel')}
@@ -47,23 +48,4 @@ export function ImportChoice({
       </div>
     </>
   );
-}
-
-function describe(item: PlanItem, installedVersion: string | undefined): string {
-  if (item.kind === 'unreadable') return item.reason;
-  const own =
-    item.kind === 'skill'
-      ? [t('kindSkill')]
-      : [
-          item.metadata.version,
-          item.data.values.length > 0 && t('importValues', String(item.data.values.length)),
-          item.note,
-        ];
-  return [
-    ...own,
-    !item.data.enabled && t('importOff'),
-    installedVersion !== undefined && t('importReplaces', installedVersion || t('noVersion')),
-  ]
-    .filter(Boolean)
-    .join(' · ');
 }

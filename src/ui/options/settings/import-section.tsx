@@ -5,15 +5,14 @@ import { t } from '../../shared/messages.ts';
 import { TextList } from '../../shared/text-list.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
-import type { ImportPreview, ImportReport } from './backup-actions.ts';
 import { ImportChoice } from './import-choice.tsx';
+import type { ImportPreview } from './preview-backup.ts';
+import { type ImportReport, runImport } from './run-import.ts';
 
 type Step =
   | { name: 'choosing'; preview: ImportPreview }
   | { name: 'importing'; done: number; total: number }
   | { name: 'finished'; report: ImportReport; total: number };
-
-const loadActions = (): Promise<typeof import('./backup-actions.ts')> => import('./backup-actions.ts');
 
 export function ImportSection(): ReactNode {
   const [step, setStep] = useState<Step>();
@@ -26,16 +25,16 @@ export function ImportSection(): ReactNode {
     target.value = '';
     setStep(undefined);
     if (file)
-      void perform(async () => setStep({ name: 'choosing', preview: await (await loadActions()).previewBackup(file) }));
+      void perform(async () =>
+        setStep({ name: 'choosing', preview: await (await import('./preview-backup.ts')).previewBackup(file) }),
+      );
   }
 
-  function start(preview: ImportPreview, items: PlanItem[]): void {
+  function start(items: PlanItem[]): void {
     const total = items.length;
     setStep({ name: 'importing', done: 0, total });
     void perform(async () => {
-      const report = await (await loadActions()).runImport(preview, items, (done) =>
-        setStep({ name: 'importing', done, total }),
-      );
+      const report = await runImport(items, (done) => setStep({ name: 'importing', done, total }));
       setStep({ name: 'finished', report, total });
     });
   }
@@ -45,13 +44,10 @@ export function ImportSection(): ReactNode {
       <h2>{t('importTitle')}</h2>
       <p className="muted">{t('importText')}</p>
       <input type="file" aria-label={t('importFile')} accept=".zip,.json,.txt" disabled={isBusy} onChange={choose} />
+      {isBusy && !step && <p className="muted">{t('importReading')}</p>}
       <ErrorNotice message={error} />
       {step?.name === 'choosing' && (
-        <ImportChoice
-          preview={step.preview}
-          onStart={(items) => start(step.preview, items)}
-          onCancel={() => setStep(undefined)}
-        />
+        <ImportChoice preview={step.preview} onStart={start} onCancel={() => setStep(undefined)} />
       )}
       {step?.name === 'importing' && <progress aria-label={t('importProgress')} value={step.done} max={step.total} />}
       {step?.name === 'finished' && (

@@ -15,8 +15,7 @@ const readPreferences = (): Promise<Preferences> => call('preferences.get', unde
 export function SettingsScreen(): ReactNode {
   const query = useQuery(readPreferences, 'settings');
   const { perform, error } = useAction();
-  const change = (changed: Partial<Preferences>): Promise<boolean> =>
-    perform(async () => call('preferences.set', { ...(await readPreferences()), ...changed }));
+  const change = (changed: Partial<Preferences>): Promise<boolean> => perform(() => call('preferences.set', changed));
 
   return (
     <>

@@ -48,11 +48,20 @@ export function ConfigDialog({ id, name, onClose }: { id: string; name: string; 
 }
 
 function ConfigForm({ id, stored, onDone }: { id: string; stored: Stored; onDone?(): void }): ReactNode {
-  const { config, values, secretKeys } = stored;
-  const [changes, setChanges] = useState(new Map<string, ConfigValue>());
+  const { config, values, secretKeys, unfitKeys } = stored;
+  const [changes, setChanges] = useState(new Map<string, ConfigValue | null>());
   const [hasSaved, setSaved] = useState(false);
   const { perform, isBusy, error } = useAction();
   useUnsavedGuard(!onDone && changes.size > 0, skillHref(id, 'config'));
+
+  const storedOf = (key: string): ConfigValue | undefined => (Object.hasOwn(values, key) ? values[key] : undefined);
+
+  /** A field that is back to how it was is no change, and follows the store again. An emptied secret is such a field. */
+  function change(key: string, value: ConfigValue | null): void {
+    const next = new Map(changes).set(key, value);
+    if (value !== null && String(value) === String(storedOf(key) ?? '')) next.delete(key);
+    setChanges(next);
+  }
 
   async function save(event: SyntheticEvent): Promise<void> {
     event.preventDefault();
@@ -63,20 +72,21 @@ function ConfigForm({ id, stored, onDone }: { id: string; stored: Stored; onDone
   }
 
   return (
-    <form className="stack" onSubmit={save}>
+    <form className="stack" onSubmit={save} data-ask-on-escape={changes.size > 0 ? t('discardConfirm') : undefined}>
       {Object.entries(config).map(([key, field]) => (
         <ConfigInput
           key={key}
           name={key}
           field={secretKeys.includes(key) ? { ...field, secret: true } : field}
-          value={changes.get(key) ?? (Object.hasOwn(values, key) ? values[key] : undefined)}
+          value={changes.has(key) ? changes.get(key) : storedOf(key)}
+          isUnfit={unfitKeys.includes(key) && !changes.has(key)}
           holdsSecret={secretKeys.includes(key) && !changes.has(key)}
-          onChange={(value) => setChanges(new Map(changes).set(key, value))}
+          onChange={(value) => change(key, value)}
         />
       ))}
       <ErrorNotice message={error} />
       <div className="actions">
-        <button type="submit" className="primary" disabled={isBusy}>
+        <button type="submit" className="primary" data-saves disabled={isBusy}>
           {t('save')}
         </button>
         {onDone && (
@@ -85,7 +95,7 @@ function ConfigForm({ id, stored, onDone }: { id: string; stored: Stored; onDone
           </button>
         )}
         <span className="muted" role="status">
-          {hasSaved && changes.size === 0 && t('saved')}
+          {changes.size > 0 ? t('unsaved') : hasSaved && t('saved')}
         </span>
       </div>
     </form>

@@ -6,13 +6,16 @@ import { LabelledSwitch } from '../../shared/switch.tsx';
 interface ConfigInputProps {
   name: string;
   field: ConfigField;
-  value: ConfigValue | undefined;
+  /** Null once it has been cleared. */
+  value: ConfigValue | null | undefined;
+  /** What is saved is a value that the field no longer takes. */
+  isUnfit: boolean;
   /** A secret is stored. It is never sent to this page. */
   holdsSecret: boolean;
-  onChange(value: ConfigValue): void;
+  onChange(value: ConfigValue | null): void;
 }
 
-export function ConfigInput({ name, field, value, holdsSecret, onChange }: ConfigInputProps): ReactNode {
+export function ConfigInput({ name, field, value, isUnfit, holdsSecret, onChange }: ConfigInputProps): ReactNode {
   const id = useId();
   const title = field.title || name;
   if (field.type === 'switch') {
@@ -20,10 +23,10 @@ export function ConfigInput({ name, field, value, holdsSecret, onChange }: Confi
   }
 
   const defaultHint = field.default === undefined ? '' : t('configDefault', String(field.default));
-  const hint = holdsSecret ? t('configSecretSaved') : defaultHint;
+  const hint = holdsSecret ? t('configSecretSaved') : value === null ? t('configCleared') : defaultHint;
   const common = {
     id,
-    value: String(value ?? ''),
+    value: String(isUnfit ? '' : (value ?? '')),
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => onChange(target.value),
   };
 
@@ -42,11 +45,12 @@ export function ConfigInput({ name, field, value, holdsSecret, onChange }: Confi
       ) : (
         <input {...common} type={inputType(field)} step="any" placeholder={hint} autoComplete="off" />
       )}
-      {holdsSecret && (
-        <button type="button" aria-label={t('configClearNamed', title)} onClick={() => onChange('')}>
+      {(holdsSecret || isUnfit) && (
+        <button type="button" aria-label={t('configClearNamed', title)} onClick={() => onChange(null)}>
           {t('configClear')}
         </button>
       )}
+      {isUnfit && <p className="notice warning">{t('configUnfit', holdsSecret ? '••••' : String(value))}</p>}
     </div>
   );
 }

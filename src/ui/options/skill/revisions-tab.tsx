@@ -1,17 +1,28 @@
 import { type ReactNode, useState } from 'react';
+import type { HistoryEntry } from '../../../core/item.ts';
 import { call } from '../../shared/background.ts';
-import { ErrorNotice } from '../../shared/feedback.tsx';
+import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { formatTime, shortId } from '../../shared/format.ts';
 import { t } from '../../shared/messages.ts';
 import { describeSource } from '../../shared/source-text.ts';
 import { useAction } from '../../shared/use-action.ts';
 import { RevisionChanges } from '../../skill/revision-changes.tsx';
+import { useHistory } from '../parts/use-history.ts';
+import { confirmPublish, hasOldDraft, publish } from './publish.ts';
 import type { Skill } from './use-skill.ts';
 
 const states = { draft: t('stateDraft'), published: t('statePublished'), archived: t('stateArchived') };
 
 export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
-  const { id, revisions, revisionId: currentId } = skill;
+  return (
+    <WhenReady query={useHistory(skill.id)}>
+      {(revisions) => <Revisions skill={skill} revisions={revisions} />}
+    </WhenReady>
+  );
+}
+
+function Revisions({ skill, revisions }: { skill: Skill; revisions: HistoryEntry[] }): ReactNode {
+  const { id, revisionId: currentId } = skill;
   const [chosenId, setChosenId] = useState<string>();
   const { perform, isBusy, error } = useAction();
   const chosen = revisions.find(({ revisionId }) => revisionId === chosenId) ?? revisions[0];
@@ -22,7 +33,7 @@ export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
   const earlierId = revisions
     .slice(revisions.indexOf(chosen) + 1)
     .find((other) => skill.isDraft || other.state === 'published')?.revisionId;
-  const act = (api: 'revisions.publish' | 'revisions.archive'): unknown => perform(() => call(api, { id, revisionId }));
+  const isOldDraft = revisionId === skill.draft?.revisionId && hasOldDraft(skill);
 
   return (
     <>
@@ -53,14 +64,14 @@ export function RevisionsTab({ skill }: { skill: Skill }): ReactNode {
           <button
             type="button"
             disabled={isBusy || (isCurrent && !skill.isDraft) || skill.source.kind === 'space'}
-            onClick={() => act('revisions.publish')}
+            onClick={() => (!isOldDraft || confirmPublish(skill, true)) && perform(() => publish(skill, revisionId))}
           >
             {t(state === 'published' ? 'rollBack' : 'publish')}
           </button>
           <button
             type="button"
             disabled={isBusy || isCurrent || state === 'archived'}
-            onClick={() => act('revisions.archive')}
+            onClick={() => perform(() => call('revisions.archive', { id, revisionId }))}
           >
             {t('archive')}
           </button>

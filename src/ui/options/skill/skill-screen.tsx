@@ -10,7 +10,7 @@ import { Powers, SkillText } from '../../skill/skill-text.tsx';
 import { ApprovalList } from '../parts/approval-list.tsx';
 import { RemoveButton } from '../parts/list-parts.tsx';
 import { Tabs } from '../parts/tabs.tsx';
-import type { Toast } from '../parts/toast.tsx';
+import { removal, type Toast } from '../parts/toast.tsx';
 import { ValuesTab } from '../parts/values-tab.tsx';
 import { type Route, skillHref } from '../route.ts';
 import { Workbench } from '../workbench/workbench.tsx';
@@ -50,8 +50,7 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
 
   async function remove(): Promise<void> {
     const hasLeft = await navigation.navigate('#/skills').committed?.catch(() => undefined);
-    if (hasLeft)
-      await perform(() => call('skills.remove', { ids: [id] }), { text: t('removed', name), removedIds: [id] });
+    if (hasLeft) await perform(() => call('skills.remove', { ids: [id] }), removal(t('removed', name), [id]));
   }
 
   return (
@@ -71,7 +70,7 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
           <button type="button" onClick={() => exportZip(skill.revisionId)}>
             {t('exportZip')}
           </button>
-          {skill.draftId && !skill.isDraft && (
+          {skill.draft && !skill.isDraft && (
             <button type="button" onClick={() => exportZip(editedIdOf(skill))}>
               {t('exportDraft')}
             </button>
@@ -96,7 +95,7 @@ export function SkillScreen({ route, perform }: { route: Route; perform: Toast['
         </div>
       )}
       {tab === 'config' && <ConfigTab id={id} />}
-      {tab === 'values' && <ValuesTab id={id} api="skills.writeValues" />}
+      {tab === 'values' && <ValuesTab id={id} section="skills" />}
       {tab === 'access' && (
         <>
           <ApprovalList skillId={id} />

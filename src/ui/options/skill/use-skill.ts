@@ -9,6 +9,7 @@ export function useSkill(id: string): Query<Skill> {
   return useQuery(
     useCallback(() => call('skills.get', { id }), [id]),
     'skills',
+    'updates',
   );
 }
 
@@ -17,6 +18,6 @@ export function useContents(revisionId: string): Query<SkillContents> {
 }
 
 /** The revision that the workbench opens. */
-export function editedIdOf({ draftId, revisionId }: Pick<Skill, 'draftId' | 'revisionId'>): string {
-  return draftId ?? revisionId;
+export function editedIdOf({ draft, revisionId }: Skill): string {
+  return draft?.revisionId ?? revisionId;
 }

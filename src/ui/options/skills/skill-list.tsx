@@ -7,7 +7,7 @@ import { closeDialog, Dialog } from '../parts/dialog.tsx';
 import { RemoveButton, RowText, SearchBox } from '../parts/list-parts.tsx';
 import { PagedList } from '../parts/paged-list.tsx';
 import { BulkBar, useSelection } from '../parts/selection.tsx';
-import type { Toast } from '../parts/toast.tsx';
+import { removal, type Toast } from '../parts/toast.tsx';
 import { skillHref } from '../route.ts';
 import { ConfigDialog } from '../skill/config-form.tsx';
 import { OfferForm } from '../skill/offer-form.tsx';
@@ -31,7 +31,7 @@ export function SkillList({ skills, perform, onCheck, children }: SkillListProps
   const setEnabled = (own: string[], enabled: boolean): unknown =>
     perform(() => call('skills.setEnabled', { ids: own, enabled }));
   const remove = (own: string[], text: string): unknown =>
-    perform(() => call('skills.remove', { ids: own }), { text, removedIds: own });
+    perform(() => call('skills.remove', { ids: own }), removal(text, own));
   const exportChosen = async (): Promise<void> =>
     (await import('../skill/export-skills.ts')).exportSkills(found.filter(({ id }) => selection.has(id)));
 

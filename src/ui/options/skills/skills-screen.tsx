@@ -1,26 +1,26 @@
-import { type ReactNode, useState } from 'react';
-import type { ListedSkill, SkillUpdate } from '../../../core/api/skill-page-apis.ts';
+import type { ReactNode } from 'react';
+import type { ListedSkill } from '../../../core/api/skill-page-apis.ts';
 import { call } from '../../shared/background.ts';
 import { WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { EmptyState } from '../parts/list-parts.tsx';
 import type { Toast } from '../parts/toast.tsx';
+import { useUpdateCheck } from '../parts/updates.tsx';
 import { skillHref } from '../route.ts';
+import { updateHref } from '../skill/skill-status.tsx';
 import { ShippedOffer } from './add-skill-screen.tsx';
 import { SkillList } from './skill-list.tsx';
 
 const readSkills = (): Promise<ListedSkill[]> => call('skills.list', undefined);
 
 export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
-  const query = useQuery(readSkills, 'skills');
-  const [check, setCheck] = useState<'running' | SkillUpdate[]>();
+  const query = useQuery(readSkills, 'skills', 'updates');
   const updatable = query.state === 'ready' ? query.data.filter(({ installUrl }) => installUrl) : [];
-
-  async function checkUpdates(ids: string[]): Promise<void> {
-    setCheck('running');
-    if (!(await perform(async () => setCheck(await call('skills.checkUpdates', { ids }))))) setCheck(undefined);
-  }
+  const { check, isChecking, report } = useUpdateCheck(perform, ({ id }) => {
+    const skill = updatable.find((one) => one.id === id);
+    return skill ? updateHref(skill) : skillHref(id);
+  });
 
   return (
     <>
@@ -29,8 +29,8 @@ export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
         <div className="actions">
           <button
             type="button"
-            disabled={check === 'running' || updatable.length === 0}
-            onClick={() => checkUpdates(updatable.map(({ id }) => id))}
+            disabled={isChecking || updatable.length === 0}
+            onClick={() => check(updatable.map(({ id }) => id))}
           >
             {t('checkUpdates')}
           </button>
@@ -42,14 +42,10 @@ export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
           </a>
         </div>
       </div>
-      {check && (
-        <div className="notice" role="status">
-          {check === 'running' ? t('checking') : <UpdateLines results={check} />}
-        </div>
-      )}
+      {report}
       <WhenReady query={query}>
         {(skills) => (
-          <SkillList skills={skills} perform={perform} onCheck={checkUpdates}>
+          <SkillList skills={skills} perform={perform} onCheck={check}>
             <EmptyState title={t('skillsEmptyTitle')} text={t('skillsEmptyText')}>
               <ShippedOffer />
               <a href={skillHref('add')}>{t('skillsEmptyAdd')}</a>
@@ -60,12 +56,4 @@ export function SkillsScreen({ perform }: Pick<Toast, 'perform'>): ReactNode {
       </WhenReady>
     </>
   );
-}
-
-function UpdateLines({ results }: { results: SkillUpdate[] }): ReactNode {
-  const news = results.filter(({ outcome }) => outcome !== 'current');
-  if (news.length === 0) return t('updatesNone');
-  return news.map(({ id, name, outcome, detail }) => (
-    <p key={id}>{outcome === 'failed' ? t('updateFailed', name, detail) : t('skillHasUpdate', name)}</p>
-  ));
 }

@@ -7,8 +7,8 @@ export const filters: [MessageKey, (skill: ListedSkill) => boolean][] = [
   ['filterAll', () => true],
   ['filterOn', ({ enabled }) => enabled],
   ['filterOff', ({ enabled }) => !enabled],
-  ['filterUpdate', ({ offeredVersion }) => offeredVersion !== undefined],
-  ['filterDraft', ({ draftId }) => draftId !== undefined],
+  ['filterUpdate', ({ update }) => update?.found?.state === 'waiting'],
+  ['filterDraft', ({ draft }) => draft !== undefined],
   ['filterScripts', ({ toolNames }) => toolNames.length > 0],
   ['filterInstructions', ({ toolNames }) => toolNames.length === 0],
 ];

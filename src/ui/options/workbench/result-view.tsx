@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { excerpt } from '../../../core/lines.ts';
 import { separateFiles } from '../../../core/result-files.ts';
 import { toJsonText } from '../../../core/result-json.ts';
@@ -12,28 +12,33 @@ import { BinaryFile } from '../../skill/file-view.tsx';
 
 const maxShownLength = 50_000;
 
-async function present(value: unknown): Promise<{ text: string; files: File[] }> {
+async function present(skillId: string, value: unknown): Promise<{ text: string; masked?: string; files: File[] }> {
   const { rest, files } = await separateFiles(value, {
     readAttachment: async (id) => (await call('opfs.readAttachment', { id })).data,
   });
   const describe = (blob: Blob): string => `[${blob.type || 'Blob'}, ${formatSize(blob.size)}]`;
-  return {
-    files,
-    text: typeof rest === 'string' || rest === undefined ? String(rest) : await toJsonText(rest, describe, 2),
-  };
+  const text = typeof rest === 'string' || rest === undefined ? String(rest) : await toJsonText(rest, describe, 2);
+  const [masked] = await call('secrets.mask', { id: skillId, texts: [excerpt(text, maxShownLength)] });
+  return { files, text, masked: masked ?? undefined };
 }
 
-/** A result as text or JSON, with its images on show and its files to save. */
-export function ResultView({ value }: { value: unknown }): ReactNode {
-  const query = useQuery(useCallback(() => present(value), [value]));
+/** A result as text or JSON, with its images on show and its files to save. The skill's secrets are masked in it. */
+export function ResultView({ skillId, value }: { skillId: string; value: unknown }): ReactNode {
+  const query = useQuery(useCallback(() => present(skillId, value), [skillId, value]));
+  const [isRevealed, setRevealed] = useState(false);
   return (
     <WhenReady query={query}>
-      {({ text, files }) => (
+      {({ text, masked, files }) => (
         <>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
           <section className="output" aria-label={t('result')} tabIndex={0}>
-            <pre>{excerpt(text, maxShownLength)}</pre>
+            <pre>{(!isRevealed && masked) || excerpt(text, maxShownLength)}</pre>
           </section>
+          {masked && (
+            <button type="button" data-repeats onClick={() => setRevealed(!isRevealed)}>
+              {t(isRevealed ? 'concealSecrets' : 'revealSecrets')}
+            </button>
+          )}
           {text.length > maxShownLength && (
             <button
               type="button"

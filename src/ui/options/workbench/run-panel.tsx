@@ -11,7 +11,7 @@ import { editedIdOf, type Skill, useContents } from '../skill/use-skill.ts';
 import { ParamInput } from './param-input.tsx';
 import { ResultView } from './result-view.tsx';
 import { TestCalls } from './test-calls.tsx';
-import { type Run, useRun } from './use-run.ts';
+import { type Run, useSkillRun } from './use-run.ts';
 
 interface RunPanelProps {
   skill: Skill;
@@ -28,10 +28,9 @@ export function RunPanel({ skill, wanted, onChoose, edited, isUnsaved, saveDraft
   const [wantsPublished, setWantsPublished] = useState(false);
   /** By script and parameter, so that what was typed outlasts a save. */
   const [typed, setTyped] = useState(new Map<string, string>());
-  const [ran, setRan] = useState<{ revisionId: string; isTest: boolean }>();
-  const run = useRun();
+  const run = useSkillRun(skill.id);
 
-  const hasDraft = isUnsaved || skill.draftId !== undefined;
+  const hasDraft = isUnsaved || skill.draft !== undefined;
   const runsDraft = hasDraft && (skill.isDraft || !wantsPublished);
   const contents = useContents(runsDraft ? editedIdOf(skill) : skill.revisionId);
   if (contents.state !== 'ready') return <WhenReady query={contents}>{() => null}</WhenReady>;
@@ -50,15 +49,14 @@ export function RunPanel({ skill, wanted, onChoose, edited, isUnsaved, saveDraft
 
   const start = (isTest: boolean): unknown =>
     isRunning ||
-    run.start(async (options) => {
-      setRan(undefined);
+    run.start(async (options, note) => {
       const request = {
         id: skill.id,
         revisionId: runsDraft ? await saveDraft() : skill.revisionId,
         scriptName: script.name,
         params: Object.fromEntries(script.params.map(({ name }) => [name, typed.get(keyOf(name)) || undefined])),
       };
-      setRan({ revisionId: request.revisionId, isTest });
+      note({ revisionId: request.revisionId, isTest });
       if (!isTest || !edited) return call('runs.start', request, options);
       const editor = (await import('../editor-tools/snapshot.ts')).takeSnapshot(edited);
       return (await call('tools.runInEditor', { ...request, editor, isTest }, options)).result;
@@ -67,7 +65,7 @@ export function RunPanel({ skill, wanted, onChoose, edited, isUnsaved, saveDraft
     event.preventDefault();
     start(false);
   };
-  const { last } = run;
+  const { last, ran } = run;
 
   return (
     <section className="card form run-panel" aria-label={t('run')}>
@@ -123,9 +121,9 @@ export function RunPanel({ skill, wanted, onChoose, edited, isUnsaved, saveDraft
       <ConsoleLines lines={run.lines} />
       {last?.state === 'finished' &&
         (ran?.isTest && Array.isArray(last.value) ? (
-          <TestCalls calls={last.value} />
+          <TestCalls skillId={skill.id} calls={last.value} />
         ) : (
-          <ResultView value={last.value} />
+          <ResultView skillId={skill.id} value={last.value} />
         ))}
       {last?.state === 'stopped' && script.tool && <p className="muted">{last.error}</p>}
       {last?.state === 'failed' && (

@@ -5,14 +5,14 @@ import { t } from '../../shared/messages.ts';
 import { ResultView } from './result-view.tsx';
 
 /** Each call of a tool's test functions, with what it was given and what it gave. */
-export function TestCalls({ calls }: { calls: TestCall[] }): ReactNode {
+export function TestCalls({ skillId, calls }: { skillId: string; calls: TestCall[] }): ReactNode {
   if (calls.length === 0) return <p className="muted">{t('testNone')}</p>;
   return (
     <ol className="stack plain">
       {calls.map(({ of, args, result, error }, index) => (
         <li key={index} className="stack tight-stack">
           <code>{`${of.replace('register', '')}(${args.map((arg) => JSON.stringify(arg)).join(', ')})`}</code>
-          {error === undefined ? <ResultView value={result} /> : <ErrorNotice message={error} />}
+          {error === undefined ? <ResultView skillId={skillId} value={result} /> : <ErrorNotice message={error} />}
         </li>
       ))}
     </ol>

@@ -4,6 +4,7 @@ import { type Query, useQuery } from '../../shared/use-query.ts';
 import { areSame, type Content, type Files, readRevisionFiles, toContent } from '../../skill/file-content.ts';
 import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 import { skillHref } from '../route.ts';
+import { hasOldDraft } from '../skill/publish.ts';
 import { editedIdOf, type Skill } from '../skill/use-skill.ts';
 
 export interface Buffers {
@@ -55,6 +56,7 @@ export function useBuffers(skill: Skill): Buffers {
       if (!isUnsaved) return edits?.base.revisionId ?? revisionId;
       const saved = await call('skills.saveDraft', {
         id: skill.id,
+        editedId: edits.base.revisionId,
         files: Array.from(edits.files, ([path, content]) => ({ path, content: new Blob([content]) })),
       });
       const base = { revisionId: saved.revisionId, files: edits.files };
@@ -69,9 +71,4 @@ async function readSnapshot(revisionId: string): Promise<Snapshot> {
     async ([path, blob]) => [path, await toContent(blob)] as const,
   );
   return { revisionId, files: new Map(await Promise.all(files)) };
-}
-
-function hasOldDraft({ draftId, revisions, updatetime, isDraft }: Skill): boolean {
-  const draft = revisions.find(({ revisionId, state }) => revisionId === draftId && state === 'draft');
-  return !isDraft && draft !== undefined && draft.createdAt < updatetime;
 }

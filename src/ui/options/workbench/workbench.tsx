@@ -6,11 +6,12 @@ import { useAction } from '../../shared/use-action.ts';
 import type { Files } from '../../skill/file-content.ts';
 import { EditorTools } from '../editor-tools/editor-tools.tsx';
 import { LinkedError } from '../parts/linked-error.tsx';
-import { useSaveKey } from '../parts/use-save-key.ts';
 import { skillHref } from '../route.ts';
+import { confirmPublish, publish } from '../skill/publish.ts';
 import type { Skill } from '../skill/use-skill.ts';
 import { FilesEditor } from './files-editor.tsx';
 import { RunPanel } from './run-panel.tsx';
+import { UnreviewedDraft } from './unreviewed-draft.tsx';
 import { useBuffers } from './use-buffers.ts';
 import './workbench.css';
 
@@ -26,10 +27,10 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
   const { files, isUnsaved } = buffers;
   const { perform, isBusy, error } = useAction();
   const save = (): unknown => isBusy || perform(buffers.save);
-  const publish = (): unknown =>
-    perform(async () => call('revisions.publish', { id: skill.id, revisionId: await buffers.save() }));
+  const saveAndPublish = (): unknown =>
+    confirmPublish(skill, buffers.isOutdated) && perform(async () => publish(skill, await buffers.save()));
   const dropDraft = (): unknown =>
-    perform(() => call('revisions.archive', { id: skill.id, revisionId: skill.draftId ?? '' }));
+    perform(() => call('revisions.archive', { id: skill.id, revisionId: skill.draft?.revisionId ?? '' }));
   const [wanted, setWanted] = useState<{ script: string; query?: URLSearchParams }>({ script: '' });
   const choose = (script: string): void => setWanted({ script, query });
   if (wanted.query !== query && query.has('script')) choose(query.get('script') ?? '');
@@ -39,16 +40,16 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
       own.clear();
       for (const [path, content] of next) own.set(path, content);
     });
-  useSaveKey(save);
 
   return (
     <div className={showsEditor ? 'workbench wide' : 'workbench'} onKeyDownCapture={runOnCtrlEnter}>
+      <UnreviewedDraft skill={skill} />
       <div className="stack" hidden={!showsEditor}>
         <div className="actions">
-          <button type="button" className="primary" onClick={save}>
+          <button type="button" className="primary" data-saves onClick={save}>
             {t('saveDraft')}
           </button>
-          <button type="button" disabled={isBusy || !(isUnsaved || skill.draftId)} onClick={publish}>
+          <button type="button" disabled={isBusy || !(isUnsaved || skill.draft)} onClick={saveAndPublish}>
             {t('publish')}
           </button>
           {edited && <EditorTools edited={edited} onChange={replaceAll} />}
@@ -57,13 +58,13 @@ export function Workbench({ skill, query, showsEditor }: WorkbenchProps): ReactN
               {t('discard')}
             </button>
           )}
-          {!isUnsaved && skill.draftId && !skill.isDraft && (
+          {!isUnsaved && skill.draft && !skill.isDraft && (
             <button type="button" className="quiet" onClick={dropDraft}>
               {t('archiveDraft')}
             </button>
           )}
           <span className="muted" role="status">
-            {isUnsaved ? t('unsaved') : t(skill.draftId ? 'draftSaved' : 'editorPublished')}
+            {isUnsaved ? t('unsaved') : t(skill.draft ? 'draftSaved' : 'editorPublished')}
           </span>
         </div>
         {error && (

@@ -1,0 +1,79 @@
+import type { Answer, Question, WaitingCall } from '../../../core/approval.ts';
+import { HostError } from '../../../core/errors.ts';
+import { limits } from '../../../core/limits.ts';
+import { type ApprovalStore, toKey } from '../../store/approval-store.ts';
+import type { Subject } from '../../store/schema.ts';
+import { type Caller, findPage } from '../caller.ts';
+import type { Prompts } from './prompts.ts';
+import type { Refusals } from './refusals.ts';
+
+export interface Request {
+  question: Question;
+  /** What Always deny is stored for. */
+  subject: Subject;
+  /** Completes "The user denied approval to". */
+  action: string;
+  call?: WaitingCall;
+  /** The user's settings give the answer, unless there is a refusal. */
+  isAutomatic?: boolean;
+  onPreview?(): void;
+}
+
+export type Allowance = Exclude<Answer, 'deny' | 'deny-all' | 'never'>;
+
+/** Gets the user's word, and remembers a no. Every question goes this way. */
+export class Consent {
+  readonly #store: ApprovalStore;
+  readonly #prompts: Prompts;
+  readonly #refusals: Refusals;
+
+  constructor(store: ApprovalStore, prompts: Prompts, refusals: Refusals) {
+    this.#store = store;
+    this.#prompts = prompts;
+    this.#refusals = refusals;
+  }
+
+  /** Throws unless the answer is a yes. After a refusal, a run's other prompts go, and no new one comes. */
+  async ask(caller: Caller, request: Request): Promise<Allowance> {
+    const { question, subject, call, onPreview } = request;
+    const callerId = caller.source.id;
+    const run = caller.kind === 'run' ? caller : undefined;
+    const key = toKey('denied', callerId, subject);
+    const refuse = (note = ''): HostError => {
+      const asker = caller.source.kind === 'user' ? '' : ` "${caller.source.name}"`;
+      return new HostError('denied', `The user denied${asker} approval to ${request.action}.${note}`);
+    };
+
+    // A page can be reloaded. Any other caller may ask anew with other parameters or another revision.
+    const hasPage = findPage(caller) !== undefined;
+    const details = hasPage ? [] : [call, 'revisionId' in question && question.revisionId];
+    const [isDenied, standing] = await Promise.all([
+      this.#store.get(key),
+      this.#refusals.standingOf(caller, JSON.stringify([key, ...details])),
+    ]);
+    if (isDenied) throw refuse(" That holds until it is revoked under Settings in Skillmonkey's options.");
+    if (standing.isRefused)
+      throw refuse(
+        ` That holds for ${limits.refusalSeconds / 60} minutes${hasPage ? ', or until the page is reloaded' : ''}.`,
+      );
+    if (request.isAutomatic) return 'once';
+
+    const signal = run ? AbortSignal.any([caller.signal, run.answers.refusal.signal]) : caller.signal;
+    const asking = this.#prompts.ask({
+      callerId,
+      question,
+      call,
+      signal,
+      onPreview,
+      isPersistent: standing.isPersistent,
+    });
+    const answer = await (run?.whileAsking(asking) ?? asking);
+    caller.signal.throwIfAborted();
+    if (answer === 'once' || answer === 'always' || answer === 'secondary') return answer;
+
+    if (answer === 'never') await this.#store.put([{ key, callerId, subject, verdict: 'denied' }]);
+    else if (answer) await standing.hold(answer === 'deny-all' ? 'all' : 'this');
+    run?.answers.refusal.abort();
+    throw refuse();
+  }
+}

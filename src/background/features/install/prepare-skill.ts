@@ -1,0 +1,69 @@
+import { at } from '../../../core/errors.ts';
+import { bundledPath } from '../../../core/skill/bundled.ts';
+import type { FileEntry, PackageFile, SkillManifest } from '../../../core/skill/model.ts';
+import {
+  assertPackageSize,
+  assertUniquePaths,
+  type RawFile,
+  readPackageFiles,
+  toSafePath,
+} from '../../../core/skill/package-files.ts';
+import { type HashedFile, hashFile, hashRevision } from '../../../core/skill/revision.ts';
+import type { NewSkillRevision } from '../../store/history.ts';
+import { gatherLibraries, type Library, type PrepareDeps, type Reach } from './libraries.ts';
+
+export interface ReadPackage {
+  files: HashedFile[];
+  manifest: SkillManifest;
+  warnings: string[];
+}
+
+export async function readPackage(deps: PrepareDeps, given: PackageFile[]): Promise<ReadPackage> {
+  const files = given.map((file) => ({ ...file, path: toSafePath(file.path) }));
+  assertUniquePaths(files);
+  return parsePackage(deps, await readPackageFiles(files), false);
+}
+
+export async function parsePackage({ toolbox }: PrepareDeps, raw: RawFile[], isStrict: boolean): Promise<ReadPackage> {
+  assertPackageSize(raw.map(({ bytes }) => bytes.length));
+  const parsed = await toolbox('parsePackage', { files: raw, isStrict });
+  return { ...parsed, files: await Promise.all(raw.map(({ path, bytes }) => hashFile(path, bytes))) };
+}
+
+/** Adds the libraries to a package. Nothing is stored yet. */
+export async function prepareSkill(
+  deps: PrepareDeps,
+  { files: own, manifest }: ReadPackage,
+  reach: Reach,
+  stored: readonly FileEntry[] = [],
+): Promise<NewSkillRevision> {
+  const libraries = manifest.scripts.flatMap(({ path: file, requires }) =>
+    requires.map(({ url, line }): Library => {
+      const bundled = bundledPath(url);
+      const readCopy = bundled ? async () => ({ bytes: await (await fetch(`/${bundled}`)).bytes() }) : undefined;
+      return {
+        url,
+        address: url,
+        subject: at({ file, line }, `@require ${url}`),
+        isCode: true,
+        readCopy,
+        isOurs: Boolean(bundled),
+      };
+    }),
+  );
+  const ownSizes = own.map(({ size }) => size);
+  assertPackageSize([...ownSizes, ...Array.from(new Set(libraries.map(({ url }) => url)), () => 0)]);
+  let totalBytes = ownSizes.reduce((sum, size) => sum + size, 0);
+  const countBytes = (bytes: number): void => {
+    totalBytes += bytes;
+    assertPackageSize([totalBytes]);
+  };
+
+  const gathered = await gatherLibraries(deps, { libraries, stored, countBytes }, reach);
+  // The id of a skill's revision is public, and must not depend on a server's headers.
+  return toSkillRevision([...own, ...gathered.map(({ mimeType: _, ...file }) => file)], manifest);
+}
+
+export async function toSkillRevision(files: HashedFile[], manifest: SkillManifest): Promise<NewSkillRevision> {
+  return { id: await hashRevision(files), files, manifest, version: manifest.version ?? '' };
+}

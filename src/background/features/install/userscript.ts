@@ -1,0 +1,74 @@
+import type { Replaces } from '../../../core/item.ts';
+import { onlyLibraries } from '../../../core/skill/revision.ts';
+import { namedSource, theUser } from '../../../core/skill/source.ts';
+import { codePath } from '../../../core/userscript/revision.ts';
+import type { UserscriptRow } from '../../store/schema.ts';
+import type { UserscriptDeps } from '../userscripts/deps.ts';
+import { readCode } from '../userscripts/manage.ts';
+import { fileNameIn, prepareUserscript } from './prepare-userscript.ts';
+import { asSeen } from './review.ts';
+
+/** The ways in for a userscript. Each prepares and then commits, against the state that was reviewed. */
+
+interface Delivery {
+  url: string;
+  code: string;
+  /** An update leaves the script the address that it was installed from. */
+  origin: 'install' | 'update';
+  /** Without it, whatever is installed now. */
+  replaces?: Replaces;
+}
+
+export async function installFrom(
+  deps: UserscriptDeps,
+  { url, code, origin, replaces }: Delivery,
+  signal?: AbortSignal,
+): Promise<UserscriptRow> {
+  const revision = await prepareUserscript(deps, { code, file: fileNameIn(url), baseUrl: url }, { signal });
+  return deps.store.commit({
+    revision,
+    origin,
+    by: namedSource('url', url),
+    replaces: replaces === undefined ? asSeen(await deps.store.findTarget(revision.metadata, url)) : replaces,
+  });
+}
+
+/** Without an id it makes a new script. `editedId` is the revision that the editor has on show. */
+export async function saveEdit(
+  deps: UserscriptDeps,
+  { id, code, editedId }: { id?: string; code: string; editedId?: string },
+): Promise<UserscriptRow> {
+  const script = id === undefined ? undefined : await deps.store.get(id);
+  const replaces = asSeen(script && { id: script.id, revisionId: editedId ?? script.revisionId });
+  return commitOwn(deps, script, { code, basedOn: script?.revisionId, origin: 'edit', replaces });
+}
+
+/** Unless it is what the script's source last gave, it counts as an edit, which no update undoes unasked. */
+export async function restoreVersion(deps: UserscriptDeps, entryId: string): Promise<void> {
+  const { ownerId, revisionId: basedOn } = await deps.history.get(entryId);
+  const [script, code] = await Promise.all([deps.store.get(ownerId), readCode(deps, basedOn)]);
+  await commitOwn(deps, script, { code, basedOn, origin: 'restore', replaces: asSeen(script) });
+}
+
+async function commitOwn(
+  deps: UserscriptDeps,
+  script: UserscriptRow | undefined,
+  { code, basedOn, ...commit }: { code: string; basedOn?: string; origin: 'edit' | 'restore'; replaces: Replaces },
+): Promise<UserscriptRow> {
+  const libraries = basedOn ? onlyLibraries((await deps.history.getRevision(basedOn)).files) : [];
+  // Those of a script that cannot run may be the cause.
+  const atHand = script?.problem
+    ? {
+        copies: await Promise.all(
+          libraries.map(async (file) => ({ ...file, bytes: await deps.readFile(file.digest) })),
+        ),
+      }
+    : { stored: libraries };
+  const revision = await prepareUserscript(deps, {
+    code,
+    file: codePath,
+    baseUrl: script?.installUrl ?? '',
+    ...atHand,
+  });
+  return deps.store.commit({ ...commit, revision, by: theUser });
+}

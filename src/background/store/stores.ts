@@ -1,0 +1,62 @@
+import { ApprovalStore } from './approval-store.ts';
+import { BackupStore } from './backup-store.ts';
+import type { Changes } from './changes.ts';
+import { ClientStore } from './client-store.ts';
+import { openDatabase } from './database.ts';
+import { DraftStore } from './draft-store.ts';
+import { fileReader, type ReadFile } from './files.ts';
+import { HistoryStore } from './history.ts';
+import { ImportStore } from './import-store.ts';
+import { OfferStore } from './offer-store.ts';
+import { RunStore } from './run-store.ts';
+import { SettingStore } from './setting-store.ts';
+import { SkillStore } from './skill-store.ts';
+import { SpaceStore } from './space-store.ts';
+import { TrashStore } from './trash-store.ts';
+import { UpdateStore } from './update-store.ts';
+import { UserscriptStore } from './userscript-store.ts';
+import { ValueStore } from './value-store.ts';
+
+export interface Stores {
+  /** Resolves once the database is open, and migrated if it had to be. */
+  open(): Promise<unknown>;
+  readFile: ReadFile;
+  userscriptStore: UserscriptStore;
+  skillStore: SkillStore;
+  drafts: DraftStore;
+  history: HistoryStore;
+  updates: UpdateStore;
+  valueStore: ValueStore;
+  approvalStore: ApprovalStore;
+  offerStore: OfferStore;
+  clientStore: ClientStore;
+  spaceStore: SpaceStore;
+  runStore: RunStore;
+  settings: SettingStore;
+  trash: TrashStore;
+  backups: BackupStore;
+  imports: ImportStore;
+}
+
+export function openStores(onChanges: (changes: Changes) => void, name?: string): Stores {
+  const db = openDatabase(onChanges, name);
+  return {
+    open: () => db.open(),
+    readFile: fileReader(db),
+    userscriptStore: new UserscriptStore(db),
+    skillStore: new SkillStore(db),
+    drafts: new DraftStore(db),
+    history: new HistoryStore(db),
+    updates: new UpdateStore(db),
+    valueStore: new ValueStore(db),
+    approvalStore: new ApprovalStore(db),
+    offerStore: new OfferStore(db),
+    clientStore: new ClientStore(db),
+    spaceStore: new SpaceStore(db),
+    runStore: new RunStore(db),
+    settings: new SettingStore(db),
+    trash: new TrashStore(db),
+    backups: new BackupStore(db),
+    imports: new ImportStore(db),
+  };
+}

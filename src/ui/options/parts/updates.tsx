@@ -1,0 +1,92 @@
+import { type ReactNode, useState } from 'react';
+import type { UpdateResult, UpdateStatus } from '../../../core/item.ts';
+import { call } from '../../shared/background.ts';
+import { ErrorNotice } from '../../shared/feedback.tsx';
+import { formatTime } from '../../shared/format.ts';
+import { t } from '../../shared/messages.ts';
+import { useAction } from '../../shared/use-action.ts';
+import type { Toast } from './toast.tsx';
+
+/** Updates look the same for userscripts and skills. Only where their review is differs. */
+
+export interface UpdateCheck {
+  check(ids: string[]): Promise<void>;
+  isChecking: boolean;
+  report: ReactNode;
+}
+
+const wording = {
+  updated: 'updateDone',
+  waiting: 'updateWaits',
+  skipped: 'updateSkipped',
+  failed: 'updateFailed',
+} as const;
+
+export function useUpdateCheck(perform: Toast['perform'], hrefOf: (result: UpdateResult) => string): UpdateCheck {
+  const [results, setResults] = useState<'running' | UpdateResult[]>();
+
+  async function check(ids: string[]): Promise<void> {
+    setResults('running');
+    if (!(await perform(async () => setResults(await call('updates.check', { ids }))))) setResults(undefined);
+  }
+
+  function describe(all: UpdateResult[]): ReactNode {
+    const count = (outcome: UpdateResult['outcome']): number =>
+      all.filter((result) => result.outcome === outcome).length;
+    const lines = all.flatMap((result) => {
+      const { id, name, outcome, detail } = result;
+      if (outcome === 'current' || outcome === 'no-source') return [];
+      return (
+        <p key={id}>
+          {t(wording[outcome], name, detail || t('newFiles'))}{' '}
+          {outcome !== 'failed' && <a href={hrefOf(result)}>{t('showChanges')}</a>}
+        </p>
+      );
+    });
+    return (
+      <>
+        {lines}
+        {lines.length === 0 && count('current') > 0 && <p>{t('updatesNone')}</p>}
+        {count('no-source') > 0 && <p>{t('updatesNoSource', String(count('no-source')))}</p>}
+      </>
+    );
+  }
+
+  const report = results && (
+    <div className="notice" role="status">
+      {results === 'running' ? t('checking') : describe(results)}
+    </div>
+  );
+  return { check, isChecking: results === 'running', report };
+}
+
+interface UpdateLineProps {
+  id: string;
+  name: string;
+  update: UpdateStatus | undefined;
+  reviewHref: string;
+}
+
+/** The update that waits for an item, and the last check if it failed. */
+export function UpdateLine({ id, name, update: { found, failure } = {}, reviewHref }: UpdateLineProps): ReactNode {
+  const { perform, error } = useAction();
+  return (
+    <>
+      {found?.state === 'waiting' && (
+        <p className="actions">
+          <a href={reviewHref}>{found.version ? t('updateReviewTo', found.version) : t('updateReview')}</a>
+          <button
+            type="button"
+            className="quiet small"
+            aria-label={t('updateSkipNamed', name)}
+            onClick={() => perform(() => call('updates.skip', { id }))}
+          >
+            {t('updateSkip')}
+          </button>
+        </p>
+      )}
+      {failure && <p className="problem">{t('updateCheckFailed', formatTime(failure.at), failure.message)}</p>}
+      <ErrorNotice message={error} />
+    </>
+  );
+}
