@@ -22,34 +22,3 @@ export function resolveConfig(config: Config, stored: ConfigValues): { values: C
   }
   return { values: Object.fromEntries(entries), missing };
 }
-
-/** A line that was cut, or a parser's message, quotes only the start of a secret. */
-const tellingLength = 8;
-
-/** Masks each secret as it is, and as it looks in JSON and in addresses. */
-export function maskSecrets(text: string, secrets: ConfigValues): string {
-  const forms = Object.values(secrets)
-    .filter((secret) => typeof secret !== 'boolean' && secret !== '')
-    .map((secret) => String(secret).toWellFormed())
-    .flatMap((secret) => [
-      secret,
-      JSON.stringify(secret).slice(1, -1),
-      encodeURIComponent(secret),
-      new URLSearchParams({ '': secret }).toString().slice(1),
-    ]);
-  if (forms.length === 0) return text;
-
-  let masked = '';
-  for (let at = 0; at < text.length; ) {
-    const length = Math.max(...forms.map((form) => quotedLength(text, at, form)));
-    masked += length > 0 ? '••••' : text[at];
-    at += length || 1;
-  }
-  return masked;
-}
-
-function quotedLength(text: string, at: number, secret: string): number {
-  let length = 0;
-  while (length < secret.length && text[at + length] === secret[length]) length++;
-  return length >= Math.min(secret.length, tellingLength) ? length : 0;
-}

@@ -2,7 +2,7 @@ import { fromWire, HostError, toWire } from '../../../core/errors.ts';
 import { skillsGrant } from '../../../core/grants.ts';
 import { limits } from '../../../core/limits.ts';
 import type { LogLine } from '../../../core/log.ts';
-import { maskSecrets } from '../../../core/skill/config-values.ts';
+import { maskSecrets } from '../../../core/skill/mask-secrets.ts';
 import type { ConfigValues } from '../../../core/skill/model.ts';
 import type { Caller } from '../caller.ts';
 import type { ToolRun } from '../tools/tool-run.ts';
