@@ -2,8 +2,9 @@ import type { RequestInput } from '../core/api/request-apis.ts';
 import { valueReadGrants } from '../core/grants.ts';
 import type { ScriptEvent } from '../core/protocol/document.ts';
 import type { CreateSkillScope, Host } from '../core/protocol/worker.ts';
+import type { ValueEntries } from '../core/userscript/model.ts';
 import { wantsBuffer, withBlobBody } from './binary-bodies.ts';
-import { createRunValueCache } from './gm/run-value-cache.ts';
+import { mergeWrites } from './gm/merge-writes.ts';
 import { grantedScope } from './gm/shared-scope.ts';
 import { createValues } from './gm/values.ts';
 import type { Outcome } from './runtime/channel.ts';
@@ -30,11 +31,17 @@ export const createSkillScope: CreateSkillScope = (host, program) => {
   });
   host.onEvent((event) => link.notify(event as ScriptEvent));
 
-  const values = createValues((onChange) => createRunValueCache(link, onChange));
+  const { facade, cache } = createValues(mergeWrites(link.call));
   const readsValues = valueReadGrants.some((grant) => program.grants.includes(grant));
   return {
-    globals: grantedScope(link, program, () => values.facade),
-    prepare: async () => (readsValues ? values.watch() : undefined),
+    globals: grantedScope(link, program, () => facade),
+    // A run sees the values as they were when it began, with its own writes.
+    async prepare(): Promise<void> {
+      if (!readsValues) return;
+      const current = await link.request('values.watch', { version: cache.knownVersion() });
+      const { version, entries } = current as { version: number; entries: ValueEntries | null };
+      if (entries) cache.load(version, entries);
+    },
     async flush(): Promise<void> {
       while (lasting.size > 0) await Promise.all(lasting);
     },

@@ -8,7 +8,7 @@ const leafTypes = new Set(['Blob', 'File', 'Date', 'RegExp', 'DOMException', 'Nu
  * Refuses a value that is too large or cannot leave its process. Some that can be cloned, such as a
  * WebAssembly module or a very deep object, would otherwise vanish on the way and leave the caller waiting.
  */
-export function assertSendable(root: unknown, subject: string): void {
+export function assertSendable(root: unknown, subject: string, advice = 'Put large data in a Blob.'): void {
   const seen = new Set<unknown>();
   let bytes = 0;
 
@@ -16,7 +16,7 @@ export function assertSendable(root: unknown, subject: string): void {
     bytes += added;
     if (bytes <= limits.valueBytes) return;
     const limit = formatBytes(limits.valueBytes);
-    throw new HostError('limit_exceeded', `${subject} cannot be larger than ${limit}. Put large data in a Blob.`);
+    throw new HostError('limit_exceeded', `${subject} cannot be larger than ${limit}. ${advice}`);
   }
 
   function visit(value: unknown, depth: number): void {
@@ -40,6 +40,11 @@ export function assertSendable(root: unknown, subject: string): void {
   }
 
   visit(root, 0);
+}
+
+/** Stored values are JSON, so a Blob is of no help to them. */
+export function assertValuesSendable(write: unknown): void {
+  assertSendable(write, 'The values of one write', 'Store less, or keep large data in a file with CAT.agent.opfs.');
 }
 
 export function typeNameOf(value: unknown): string {

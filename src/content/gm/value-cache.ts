@@ -1,112 +1,137 @@
-import type { ValueChanges } from '../../core/userscript/model.ts';
-import { each, keys, push, type Table, table, writeLog } from '../runtime/natives.ts';
-import type { Script } from '../runtime/script.ts';
+import type { ValueChanges, ValueEntries } from '../../core/userscript/model.ts';
+import type { Outcome } from '../runtime/channel.ts';
+import { each, keys, push, type Table, table } from '../runtime/natives.ts';
 import type { ScriptError } from '../runtime/script-error.ts';
 
 export type OnChange = (key: string, before: string | undefined, after: string | undefined, isRemote: boolean) => void;
 
+/** It may answer before it returns. */
+export type SendWrite = (changes: ValueChanges, isAwaited: boolean, outcome: Outcome<'values.write'>) => void;
+
 export interface ValueCache {
-  /** JSON text by key. */
+  /** JSON text by key, as the script sees it. */
   stored: Table<string>;
-  /** Asks for the current values. In a document, it also asks for later changes, and tells the relay when a waiting script can start. */
-  watch(): void | Promise<void>;
+  /** The version of the store that it has seen whole, or -1. */
+  knownVersion(): number;
+  /** Starts over from these values. No listener hears of it. */
+  load(version: number, entries: ValueEntries): void;
+  /** Takes all the values, and tells listeners of those that differ. */
+  catchUp(version: number, entries: ValueEntries): void;
+  /** Takes changes that have been stored. An echo is of a write that was made here. */
+  hear(version: number, changes: ValueChanges, isEcho: boolean): void;
   write(changes: ValueChanges, isAwaited: boolean, onDone: (error?: ScriptError) => void): void;
 }
 
-/** Reading values can safely be tried again, should the service worker stop just then. */
-const maxAttempts = 3;
+/** What one write did to one key. A number is the version in which it was stored. */
+interface Edit {
+  json: string | null;
+  state: 'open' | 'failed' | number;
+  earlier: Edit | undefined;
+}
 
-/** A script's values in this document. A write shows here at once, and the service worker decides the order. */
-export function createValueCache(script: Script, onChange: OnChange): ValueCache {
-  const { values, announcement } = script.launch;
+/** A key with a write on its way, and what the store is last known to hold for it. */
+interface Unsettled {
+  last: Edit | undefined;
+  json: string | null;
+  version: number;
+}
+
+/**
+ * The values of one owner, in a document or a Worker. A write shows at once, and hides what the store says of its keys
+ * until it is answered. Then each key shows what is really stored, whether the write failed or another overtook it.
+ */
+export function createValueCache(send: SendWrite, onChange: OnChange): ValueCache {
   const stored = table<string>();
-  /** Our writes that the service worker has not echoed yet. They will overwrite whatever it says before then. */
-  let unconfirmed = table<number>();
-  let version = values?.version ?? -1;
-  each(values?.entries ?? [], (entry) => {
-    stored[entry[0]] = entry[1];
-  });
+  const unsettled = table<Unsettled>();
+  let knownVersion = -1;
+  let answeredVersion = -1;
 
-  function store(key: string, json: string | null, isRemote: boolean): void {
+  function show(key: string, json: string | null, isRemote: boolean): void {
     const before = stored[key];
     if (json === null) delete stored[key];
     else stored[key] = json;
     if (before !== stored[key]) onChange(key, before, stored[key], isRemote);
   }
 
-  function count(changes: ValueChanges, step: number): void {
+  function showLatest(key: string, isRemote: boolean): void {
+    const held = unsettled[key];
+    if (!held) return;
+    while (held.last?.state === 'failed') held.last = held.last.earlier;
+    const { last } = held;
+    if (last?.state !== 'open') delete unsettled[key];
+    // Writes that share a version are echoed in their order, so there the echo knows best.
+    const isLatest = last && (last.state === 'open' || (last.state as number) > held.version);
+    show(key, isLatest ? last.json : held.json, isRemote);
+  }
+
+  function hear(version: number, changes: ValueChanges, isEcho: boolean): void {
+    knownVersion = version;
     each(changes, (change) => {
-      const left = (unconfirmed[change[0]] ?? 0) + step;
-      if (left > 0) unconfirmed[change[0]] = left;
-      else delete unconfirmed[change[0]];
+      const held = unsettled[change[0]];
+      if (!held) {
+        // The echo of a write that came by the journal can be later than its answer.
+        if (!isEcho || version > answeredVersion) show(change[0], change[1], true);
+      } else if (version >= held.version) {
+        held.json = change[1];
+        held.version = version;
+      }
     });
   }
 
-  function receive(changes: ValueChanges): void {
-    each(changes, (change) => change[0] in unconfirmed || store(change[0], change[1], true));
-  }
+  function write(changes: ValueChanges, isAwaited: boolean, onDone: (error?: ScriptError) => void): void {
+    const edits: Edit[] = [];
+    each(changes, (change) => {
+      const key = change[0];
+      const held = unsettled[key] ?? { last: undefined, json: stored[key] ?? null, version: -1 };
+      unsettled[key] = held;
+      held.last = { json: change[1], state: 'open', earlier: held.last };
+      push(edits, held.last);
+    });
 
-  function watch(attempt = 1): void {
-    script.call(
-      'values.watch',
-      { version },
-      {
-        onValue(current): void {
-          version = current.version;
-          if (current.entries) receive(withDeletions(current.entries));
-          script.channel.send({ type: 'ready', token: announcement.token, canRun: true });
-        },
-        onError({ code, message }): void {
-          if (code === 'interrupted' && attempt < maxAttempts) watch(attempt + 1);
-          else {
-            writeLog(`The values of "${script.launch.info.script.name}" cannot be read: ${message}`);
-            script.channel.send({ type: 'ready', token: announcement.token, canRun: false });
-          }
-        },
+    function settle(state: Edit['state'], error?: ScriptError): void {
+      each(edits, (edit) => {
+        edit.state = state;
+        if (!error) edit.earlier = undefined;
+      });
+      each(changes, (change) => showLatest(change[0], true));
+      onDone(error);
+    }
+
+    // Other writers may share the version that this write gets.
+    knownVersion = -1;
+    // Before any listener, whose own writes must follow this one.
+    send(changes, isAwaited, {
+      onValue(version): void {
+        if (version > answeredVersion) answeredVersion = version;
+        settle(version);
       },
-    );
-  }
-
-  function withDeletions(entries: ValueChanges): ValueChanges {
-    const present = table<true>();
-    each(entries, (entry) => {
-      present[entry[0]] = true;
+      onError: (error) => settle('failed', error),
     });
-    each(keys(stored), (key) => key in present || push(entries, [key, null]));
-    return entries;
+    each(changes, (change) => showLatest(change[0], false));
   }
-
-  script.on('values', (event) => {
-    version = event.version;
-    receive(event.changes);
-  });
-  script.on('values-echo', (event) => {
-    version = event.version;
-    count(event.changes, -1);
-  });
-  script.on('resume', () => {
-    // Their echoes came while the page was away.
-    unconfirmed = table();
-    if (values) watch();
-  });
 
   return {
     stored,
-    watch,
-    write(changes, isAwaited, onDone): void {
-      count(changes, 1);
-      script.call(
-        'values.write',
-        { changes, isAwaited },
-        {
-          onValue: () => onDone(),
-          onError(error): void {
-            count(changes, -1);
-            onDone(error);
-          },
-        },
-      );
-      each(changes, (change) => store(change[0], change[1], false));
+    hear,
+    write,
+    knownVersion: () => knownVersion,
+    load(version, entries): void {
+      knownVersion = version;
+      each(keys(stored), (key) => key in unsettled || delete stored[key]);
+      each(entries, (entry) => {
+        const held = unsettled[entry[0]];
+        if (held) held.json = entry[1];
+        else stored[entry[0]] = entry[1];
+      });
+    },
+    catchUp(version, entries): void {
+      const present = table<true>();
+      each(entries, (entry) => {
+        present[entry[0]] = true;
+      });
+      const changes: ValueChanges = entries;
+      each(keys({ ...stored, ...unsettled }), (key) => key in present || push(changes, [key, null]));
+      hear(version, changes, false);
     },
   };
 }

@@ -3,26 +3,27 @@ import { adopt, fromJson, toJson } from '../runtime/json.ts';
 import { each, invoke, isArray, keys, push, put, table, toText } from '../runtime/natives.ts';
 import { promise } from '../runtime/promise.ts';
 import { both, type Facade, logFailure, type Spellings } from './facade.ts';
-import type { OnChange, ValueCache } from './value-cache.ts';
+import { createValueCache, type SendWrite, type ValueCache } from './value-cache.ts';
 
 export interface Values {
   facade: Facade;
-  watch: ValueCache['watch'];
+  cache: ValueCache;
 }
 
 type Bag = Record<string, unknown>;
 
-export function createValues(createCache: (onChange: OnChange) => ValueCache): Values {
+export function createValues(send: SendWrite): Values {
   const listeners = table<{ key: string; listener: unknown }>();
   let lastListenerId = 0;
   const read = (json: string | undefined, fallback?: unknown): unknown =>
     json === undefined ? fallback : fromJson(json);
 
-  const { stored, watch, write } = createCache((key, before, after, isRemote) =>
+  const cache = createValueCache(send, (key, before, after, isRemote) =>
     each(keys(listeners), (id) => {
       if (listeners[id]?.key === key) invoke(listeners[id]?.listener, key, read(before), read(after), isRemote);
     }),
   );
+  const { stored, write } = cache;
 
   function getValues(wanted?: string[] | Bag | null): Bag {
     const result = {};
@@ -66,5 +67,5 @@ export function createValues(createCache: (onChange: OnChange) => ValueCache): V
     }),
     GM_removeValueChangeListener: both('removeValueChangeListener', (id: number) => void delete listeners[id]),
   };
-  return { facade, watch };
+  return { facade, cache };
 }

@@ -1,5 +1,5 @@
 import type { RequestInput } from '../../core/api/request-apis.ts';
-import { assertSendable } from '../../core/sendable.ts';
+import { assertSendable, assertValuesSendable } from '../../core/sendable.ts';
 import { assertPackageSize, type PackageParts } from '../../core/skill/package-files.ts';
 import { withBlobBody } from '../binary-bodies.ts';
 
@@ -23,7 +23,7 @@ export function prepareInput(name: string, input: unknown): unknown {
       assertSendable((input as { params: unknown }).params, 'Parameters');
       return input;
     case 'values.write':
-      assertSendable(input, 'A value');
+      assertValuesSendable(input);
       return input;
     case 'opfs.write':
       assertSendable(input, 'The content');

@@ -1,7 +1,7 @@
 import type { ScriptBody } from '../../core/userscript/launch.ts';
+import { createPageValues } from '../gm/page-values.ts';
 import { createScope } from '../gm/scope.ts';
-import { createValueCache } from '../gm/value-cache.ts';
-import { createValues, type Values } from '../gm/values.ts';
+import type { Values } from '../gm/values.ts';
 import { startLateOnRealWindow } from './missed-events.ts';
 import { apply, each, pageWindow, push } from './natives.ts';
 import { createPrivateWindow } from './private-window.ts';
@@ -13,7 +13,7 @@ export function launchScript(script: Script, body: ScriptBody): void {
   const { runAt } = launch.announcement;
   let values: Values | undefined;
   const getValues = (): Values => {
-    values ??= createValues((onChange) => createValueCache(script, onChange));
+    values ??= createPageValues(script);
     return values;
   };
 
@@ -33,6 +33,6 @@ export function launchScript(script: Script, body: ScriptBody): void {
 
   if (runAt === 'context-menu') script.on('context-menu', () => run());
   else script.on('run', ({ wasHeld }) => run(wasHeld));
-  if (launch.values) getValues().watch();
+  if (launch.values) getValues();
   if (runAt === 'document-start') run();
 }

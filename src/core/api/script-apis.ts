@@ -27,14 +27,15 @@ export const scriptApis = {
   'values.write': {
     grants: valueWriteGrants,
     summary:
-      'Store or delete values. An awaited write ends only once the next page load will see it. The relay numbers the writes of its document.',
+      'Store or delete values, and get the version that holds them. An awaited write ends only once the next page load will see it. The relay numbers the writes of its document.',
     input: z.object({
       changes: valueChangesSchema,
       isAwaited: z.boolean(),
       writer: z.string().default(''),
       sequence: z.number().default(0),
+      oldestOpen: z.number().default(0),
     }),
-    output: z.void(),
+    output: z.number(),
   },
   'document.report': {
     grants: 'any userscript' as const,

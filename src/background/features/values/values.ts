@@ -8,10 +8,17 @@ import type { Address } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
 import { embedsValues } from '../registry/registration.ts';
 import type { Registry } from '../registry/registry.ts';
+import { type Numbering, WriteLedger } from './write-ledger.ts';
 
 /** Changing a registration is costly for the whole browser, and some scripts write on every scroll. */
 const refreshGapMs = 500;
-const rememberedWriters = 1000;
+
+/** Whose values they are. */
+export interface Owner {
+  id: string;
+  /** Set for a userscript, whose documents and registration follow its values. */
+  script?: UserscriptRow;
+}
 
 interface Read {
   id: string;
@@ -20,11 +27,14 @@ interface Read {
 }
 
 interface Write {
-  script: UserscriptRow;
+  owner: Owner;
   changes: ValueChanges;
-  /** The document that wrote, if any did. */
-  writer?: string;
+  /** The document that wrote, or ''. */
+  writer: string;
 }
+
+/** By owner: the new version, or why there is none. */
+type Outcomes = Map<string, { version: number } | { error: unknown }>;
 
 /** Puts reads and writes in one order, so that a page load sees every write that arrived before it. */
 export class Values {
@@ -32,15 +42,13 @@ export class Values {
   readonly #documents: Documents;
   readonly #registry: Registry;
   readonly #inTurn = createSerial();
+  readonly #ledger = new WriteLedger();
   /** The writes that wait for their turn, and will share a transaction. */
-  #batch: { writes: Write[]; done: Promise<void> } | undefined;
+  #batch: { writes: Write[]; done: Promise<Outcomes> } | undefined;
   /** Likewise the reads, as a page asks for the values of all its scripts at once. */
   #reading: { reads: Read[]; done: Promise<StoredValues[]> } | undefined;
   /** Scripts that were refreshed a moment ago, and whether they have been written to since. */
   readonly #cooling = new Map<string, boolean>();
-
-  /** The number of each document's last write, the longest silent first. */
-  readonly #lastWrites = new Map<string, number>();
 
   constructor(store: ValueStore, documents: Documents, registry: Registry) {
     this.#store = store;
@@ -48,57 +56,48 @@ export class Values {
     this.#registry = registry;
   }
 
-  async list(userscriptId: string): Promise<ValueEntries> {
-    return (await this.#store.read(userscriptId)).entries ?? [];
+  async list(ownerId: string): Promise<ValueEntries> {
+    return (await this.#store.read(ownerId)).entries ?? [];
   }
 
-  async watch(script: UserscriptRow, address: Address, knownVersion: number): Promise<StoredValues> {
+  /** From now on, an address in a tab hears of changes. */
+  async watch({ id, script }: Owner, address: Address, knownVersion: number): Promise<StoredValues> {
     this.#batch = undefined;
     const reads: Read[] = [];
     this.#reading ??= { reads, done: this.#inTurn(() => this.#read(reads)) };
-    const index = this.#reading.reads.push({ id: script.id, address, knownVersion }) - 1;
+    const index = this.#reading.reads.push({ id, address, knownVersion }) - 1;
     const current = (await this.#reading.done)[index] as StoredValues;
     // The service worker may have stopped between a write and its refresh.
-    if (current.entries && embedsValues(script)) this.#refreshSoon(script.id);
+    if (current.entries && script && embedsValues(script)) this.#refreshSoon(id);
     return current;
   }
 
-  /** A run reads its skill's values as it starts, and hears of no changes. */
-  readOfSkill(skillId: string, knownVersion: number): Promise<StoredValues> {
-    return this.#store.read(skillId, knownVersion);
-  }
-
-  async writeOfSkill(skillId: string, changes: ValueChanges): Promise<void> {
-    assertJson(changes);
-    await this.#store.write(new Map([[skillId, changes]]));
-    announce('values');
-  }
-
   /** A change that the user makes. `script` is set where the owner is a userscript. */
-  edit(ownerId: string, script: UserscriptRow | undefined, changes: ValueChanges): Promise<void> {
-    return script ? this.write({ script, changes }, true) : this.writeOfSkill(ownerId, changes);
+  async edit(ownerId: string, script: UserscriptRow | undefined, changes: ValueChanges): Promise<void> {
+    await this.write({ id: ownerId, script }, changes, true);
   }
 
-  /** A write can come both by port and by the journal, and the second must not undo a later one. */
-  isNew(writer: string, sequence: number): boolean {
-    if (sequence <= (this.#lastWrites.get(writer) ?? 0)) return false;
-    this.#lastWrites.delete(writer);
-    this.#lastWrites.set(writer, sequence);
-    if (this.#lastWrites.size > rememberedWriters) this.#lastWrites.delete(this.#lastWrites.keys().next().value ?? '');
-    return true;
+  /** Gives the version in which the changes were stored. */
+  async write(owner: Owner, changes: ValueChanges, isAwaited: boolean, numbering?: Numbering): Promise<number> {
+    const enqueue = (): Promise<number> => this.#enqueue({ owner, changes, writer: numbering?.writer ?? '' });
+    const version = await (numbering ? this.#ledger.once(owner.id, numbering, enqueue) : enqueue());
+    if (owner.script && embedsValues(owner.script)) {
+      if (isAwaited) await this.#registry.refreshValues(owner.id);
+      else this.#refreshSoon(owner.id);
+    }
+    return version;
   }
 
-  async write(write: Write, isAwaited: boolean): Promise<void> {
+  async #enqueue(write: Write): Promise<number> {
     assertJson(write.changes);
+    if (write.changes.length === 0) return 0;
     this.#reading = undefined;
     const writes: Write[] = [];
     this.#batch ??= { writes, done: this.#inTurn(() => this.#commit(writes)) };
     this.#batch.writes.push(write);
-    await this.#batch.done;
-
-    if (!embedsValues(write.script)) return;
-    if (isAwaited) await this.#registry.refreshValues(write.script.id);
-    else this.#refreshSoon(write.script.id);
+    const outcome = (await this.#batch.done).get(write.owner.id);
+    if (outcome && 'version' in outcome) return outcome.version;
+    throw outcome?.error;
   }
 
   async #read(reads: Read[]): Promise<StoredValues[]> {
@@ -110,24 +109,37 @@ export class Values {
     return current;
   }
 
-  async #commit(writes: Write[]): Promise<void> {
+  async #commit(writes: Write[]): Promise<Outcomes> {
     if (this.#batch?.writes === writes) this.#batch = undefined;
-    const byScript = Map.groupBy(
-      writes.filter(({ changes }) => changes.length > 0),
-      ({ script }) => script.id,
-    );
-    const versions = await this.#store.write(
-      new Map(Array.from(byScript, ([id, own]) => [id, own.flatMap(({ changes }) => changes)])),
-    );
-
-    for (const [id, own] of byScript) {
-      const version = versions.get(id) ?? 0;
-      for (const watcher of await this.#documents.watchersOf((own[0] as Write).script.token)) {
-        for (const { changes, writer = '' } of own)
-          this.#documents.notify(watcher, { type: 'values', version, writer, changes });
-      }
+    const byOwner = Map.groupBy(writes, ({ owner }) => owner.id);
+    const outcomes = await this.#save(Array.from(byOwner, ([id, own]) => [id, own.flatMap(({ changes }) => changes)]));
+    for (const [id, outcome] of outcomes) {
+      // What is stored is not to be reported as failed.
+      if ('version' in outcome) await this.#tellWatchers(byOwner.get(id) ?? [], outcome.version).catch(console.error);
     }
     announce('values');
+    return outcomes;
+  }
+
+  /** Tries one transaction for all, and then one for each, so that no owner fails for another's write. */
+  async #save(changesByOwner: [string, ValueChanges][]): Promise<Outcomes> {
+    try {
+      const versions = await this.#store.write(new Map(changesByOwner));
+      return new Map(Array.from(versions, ([id, version]) => [id, { version }]));
+    } catch (error) {
+      if (changesByOwner.length === 1) return new Map(changesByOwner.map(([id]) => [id, { error }]));
+      const apart = await Promise.all(changesByOwner.map((own) => this.#save([own])));
+      return new Map(apart.flatMap((outcomes) => [...outcomes]));
+    }
+  }
+
+  async #tellWatchers(writes: Write[], version: number): Promise<void> {
+    const script = writes.find(({ owner }) => owner.script)?.owner.script;
+    if (!script) return;
+    for (const watcher of await this.#documents.watchersOf(script.token)) {
+      for (const { changes, writer } of writes)
+        this.#documents.notify(watcher, { type: 'values', version, writer, changes });
+    }
   }
 
   #refreshSoon(id: string): void {
