@@ -1,6 +1,5 @@
 import { HostError } from '../../../core/errors.ts';
 import type { ValueChanges, ValueEntries } from '../../../core/userscript/model.ts';
-import { announce } from '../../platform/announce.ts';
 import { createSerial } from '../../platform/serial.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import type { StoredValues, ValueStore } from '../../store/value-store.ts';
@@ -117,7 +116,6 @@ export class Values {
       // What is stored is not to be reported as failed.
       if ('version' in outcome) await this.#tellWatchers(byOwner.get(id) ?? [], outcome.version).catch(console.error);
     }
-    announce('values');
     return outcomes;
   }
 
