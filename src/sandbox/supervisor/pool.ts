@@ -1,7 +1,7 @@
 import type { WireError } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';
 import type { FromSupervisor, Job, Program } from '../../core/protocol/supervisor.ts';
-import { Runner } from './runner.ts';
+import { type LoadedWorker, Runner } from './runner.ts';
 
 /** The Workers and the queue of one caller's calls to one script. */
 interface Lane {
@@ -21,17 +21,19 @@ const reservedWorkers = 4;
 
 export class Pool {
   readonly #send: (message: FromSupervisor) => void;
+  readonly #loadWorker: (program: Program) => LoadedWorker;
   readonly #lanes = new Map<string, Lane>();
   /** Lanes that have a queue, the longest waiting first. */
   readonly #waitingLanes = new Set<Lane>();
+  readonly #runners = new Set<Runner>();
   /** The longest idle first. */
   readonly #idle = new Set<Runner>();
-  #runnerCount = 0;
   #waitingCount = 0;
   #growthTimer: number | undefined;
 
-  constructor(send: (message: FromSupervisor) => void) {
+  constructor(send: (message: FromSupervisor) => void, loadWorker: (program: Program) => LoadedWorker) {
     this.#send = send;
+    this.#loadWorker = loadWorker;
   }
 
   submit(job: Job): void {
@@ -68,10 +70,7 @@ export class Pool {
   }
 
   runnerOf(laneKey: string, runId: number): Runner | undefined {
-    return this.#lanes
-      .get(laneKey)
-      ?.runners.values()
-      .find(({ job }) => job?.runId === runId);
+    return [...(this.#lanes.get(laneKey)?.runners ?? [])].find(({ job }) => job?.runId === runId);
   }
 
   refuseWaiting(lanePrefix: string, error: WireError): void {
@@ -123,16 +122,16 @@ export class Pool {
   }
 
   #addRunner(lane: Lane, maxBusy: number): void {
-    if (!lane.program || !this.#mayStartNext(lane) || this.#runnerCount - this.#idle.size >= maxBusy) return;
-    if (this.#runnerCount >= limits.workers) this.#idle.values().next().value?.terminate();
+    if (!lane.program || !this.#mayStartNext(lane) || this.#runners.size - this.#idle.size >= maxBusy) return;
+    if (this.#runners.size >= limits.workers) this.#idle.values().next().value?.terminate();
 
-    const runner = new Runner(lane.program, {
+    const runner = new Runner(this.#loadWorker(lane.program), {
       send: this.#send,
       onFree: (free, tookMs) => this.#release(lane, free, tookMs),
       onDeath: (dead, unstarted) => this.#forget(lane, dead, unstarted),
     });
     lane.runners.add(runner);
-    this.#runnerCount++;
+    this.#runners.add(runner);
     this.#startNext(lane, runner);
   }
 
@@ -142,8 +141,7 @@ export class Pool {
    */
   #mayStartNext({ queue: [job] }: Lane): boolean {
     if (job?.nestingDepth === undefined) return job !== undefined;
-    const runners = this.#lanes.values().flatMap((lane) => lane.runners);
-    const nesting = runners.filter((runner) => runner.job?.nestingDepth !== undefined).toArray();
+    const nesting = [...this.#runners].filter((runner) => runner.job?.nestingDepth !== undefined);
     return nesting.length < limits.workers - limits.nestedCalls + job.nestingDepth;
   }
 
@@ -160,8 +158,8 @@ export class Pool {
     this.#idle.add(runner);
     // In a full pool, a lane with no Worker gets this place before a lane with a long queue keeps it.
     const starving =
-      this.#runnerCount >= limits.workers &&
-      [...this.#waitingLanes].find((other) => other.program && other.runners.size === 0);
+      this.#runners.size >= limits.workers &&
+      [...this.#waitingLanes].find((other) => other.program && other.runners.size === 0 && this.#mayStartNext(other));
     if (starving) this.#advance(starving);
     this.#advance(lane);
   }
@@ -170,7 +168,7 @@ export class Pool {
   #forget(lane: Lane, runner: Runner, unstarted?: Job): void {
     lane.runners.delete(runner);
     this.#idle.delete(runner);
-    this.#runnerCount--;
+    this.#runners.delete(runner);
     if (unstarted) {
       lane.queue.unshift(unstarted);
       this.#waitingCount++;

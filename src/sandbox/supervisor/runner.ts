@@ -1,13 +1,11 @@
 import { toWire, type WireError } from '../../core/errors.ts';
 import { limits } from '../../core/limits.ts';
 import { idleLifetimeMs } from '../../core/protocol/offscreen.ts';
-import type { FromSupervisor, Job, Program } from '../../core/protocol/supervisor.ts';
+import type { FromSupervisor, Job } from '../../core/protocol/supervisor.ts';
 import { type FromWorker, fromWorkerSchema, type ToWorker } from '../../core/protocol/worker.ts';
 import type { Reply } from '../../core/rpc/server.ts';
 import { assertSendable } from '../../core/sendable.ts';
 import { Deadline } from './deadline.ts';
-import { extrasFor } from './extras.ts';
-import { takeFreshWorker } from './spare-worker.ts';
 
 /**
  * One Worker, which runs one call at a time. Every state has one timer that leads out of it.
@@ -35,6 +33,9 @@ const firstPingMs = 250;
 const pingIntervalMs = 1000;
 const maxMessagesPerRun = limits.logLinesPerRun + 10;
 
+/** A Worker that has been sent its program, and has run nothing yet. */
+export type LoadedWorker = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onmessageerror'>;
+
 export interface RunnerEvents {
   send(message: FromSupervisor): void;
   /** The Runner can take another job. */
@@ -43,19 +44,19 @@ export interface RunnerEvents {
 }
 
 export class Runner {
-  readonly #worker = takeFreshWorker();
+  readonly #worker: LoadedWorker;
   readonly #events: RunnerEvents;
   #state: State = { name: 'idle', retireAt: 0 };
   #timer: number | undefined;
   #messages = 0;
   #isWarm = false;
 
-  constructor(program: Program, events: RunnerEvents) {
+  constructor(worker: LoadedWorker, events: RunnerEvents) {
+    this.#worker = worker;
     this.#events = events;
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onmessageerror = () =>
       this.#fail({ code: 'unsendable', message: 'The result cannot be sent: it cannot be copied.' });
-    this.#post({ type: 'load', program, extras: extrasFor(program) });
   }
 
   get job(): Job | undefined {

@@ -1,10 +1,11 @@
 import type { ToSupervisor } from '../../core/protocol/supervisor.ts';
+import { loadWorker } from './load-worker.ts';
 import { Pool } from './pool.ts';
 
 /** The sandboxed iframe. It owns the Workers and their deadlines, and never runs foreign code itself. */
 
 let link: MessagePort | undefined;
-const pool = new Pool((message) => link?.postMessage(message));
+const pool = new Pool((message) => link?.postMessage(message), loadWorker);
 
 window.addEventListener('message', ({ source, ports: [port] }) => {
   if (source !== window.parent) return;
