@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeArchive } from '../core/archive.ts';
-import { type Bytes, sha256 } from '../core/digest.ts';
+import { sha256 } from '../core/digest.ts';
 import { messageOf } from '../core/errors.ts';
 import { openPackages } from '../core/skill/find-packages.ts';
 import type { FoundPackage } from '../core/skill/model.ts';
@@ -10,16 +10,12 @@ import { entryOf, type RawFile, readPackageFiles } from '../core/skill/package-f
 import { parsePackage } from '../core/skill/parse-package.ts';
 import { hashFile, hashRevision } from '../core/skill/revision.ts';
 import { toSlug } from '../core/skill/slug.ts';
-import {
-  type DiscoveryIndex,
-  type IndexEntry,
-  indexPath,
-  indexSchemaUrl,
-  readDiscoveryIndex,
-} from '../core/space/discovery-index.ts';
+import { type IndexEntry, indexPath } from '../core/space/discovery-index.ts';
+import { type IndexFile, readIndexFile, writeIndexFile } from './index-file.ts';
 import { listFiles } from './list-files.ts';
 import { portableDescription, portableSkillMd } from './portable-skill-md.ts';
 import { printable } from './printable.ts';
+import { writeWhole } from './write-whole.ts';
 
 interface Release {
   slug: string;
@@ -27,28 +23,55 @@ interface Release {
   files: RawFile[];
 }
 
-/** Reads every skill before it writes anything, and the index last. Skills that were published before stay. */
-export async function publish(paths: string[], { out }: { out: string }): Promise<void> {
-  const releases = await readReleases(paths);
-  const indexFile = join(out, indexPath);
-  const { entries, unread, otherFields, problems }: DiscoveryIndex = existsSync(indexFile)
-    ? readDiscoveryIndex(indexFile, await readFile(indexFile))
-    : { entries: [], unread: [], otherFields: {}, problems: [] };
-  if (problems.length > 0)
-    throw new Error(`${indexFile}: ${problems[0]} Repair it first, or its history would be lost.`);
+/** An index of the withdrawn entries, beside the real one. From it a skill that comes back gets its history. */
+const withdrawnName = 'withdrawn.json';
 
-  const byName = new Map(entries.map((entry) => [entry.name, entry]));
+/** Checks everything before it writes anything, and writes the index last. A skill stays until it is withdrawn. */
+export async function publish(
+  paths: string[],
+  { out, withdraw = [] }: { out: string; withdraw?: string[] },
+): Promise<void> {
+  if (paths.length + withdraw.length === 0) throw new Error('Give a path to publish, or --withdraw NAME.');
+  const releases = await readReleases(paths);
+  const index = await readIndexFile(join(out, indexPath));
+  const folder = dirname(index.path);
+  const withdrawn = await readIndexFile(join(folder, withdrawnName));
+  const given = new Set(releases.map(({ slug }) => slug));
+  const leaving = new Set(withdraw.map((name) => findToWithdraw(index, name, given)));
+
   for (const release of releases) {
-    const previous = byName.get(release.slug);
-    const entry = await writeRelease(dirname(indexFile), release, previous);
-    byName.set(release.slug, entry);
-    console.log(`${previous?.digest === entry.digest ? 'unchanged' : 'published'} ${entry.url}`);
+    const listed = index.entries.get(release.slug);
+    const entry = await writeRelease(folder, release, listed ?? withdrawn.entries.get(release.slug));
+    index.entries.set(release.slug, entry);
+    console.log(`${listed?.digest === entry.digest ? 'unchanged' : 'published'} ${entry.url}`);
   }
-  const skills = [...[...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), ...unread];
-  await writeWhole(indexFile, `${JSON.stringify({ $schema: indexSchemaUrl, ...otherFields, skills }, undefined, 2)}\n`);
+  for (const entry of leaving) {
+    index.entries.delete(entry.name);
+    withdrawn.entries.set(entry.name, entry);
+  }
+  if (leaving.size > 0) await writeIndexFile(withdrawn);
+  await writeIndexFile(index);
   // Without it, GitHub Pages leaves out folders that start with a dot.
   await writeFile(join(out, '.nojekyll'), '');
-  console.error(`Wrote ${indexFile}.`);
+
+  for (const { name } of leaving) console.log(printable(`withdrawn ${name}`));
+  const staying = [...index.entries.keys()].filter((name) => !given.has(name));
+  if (paths.length > 0 && staying.length > 0)
+    console.error(printable(`Not given, but still published: ${staying.join(', ')}. --withdraw NAME takes one out.`));
+  console.error(`Wrote ${index.path}.`);
+}
+
+/** By its name in the index, or by the name that its own files give it. */
+function findToWithdraw({ path, entries }: IndexFile, name: string, given: Set<string>): IndexEntry {
+  const entry = entries.get(name) ?? entries.get(toSlug(name));
+  if (!entry) {
+    const known =
+      entries.size > 0 ? `Published there: ${[...entries.keys()].join(', ')}.` : 'Nothing is published there.';
+    throw new Error(`${path}: There is no skill "${name}" to withdraw. ${known}`);
+  }
+  if (given.has(entry.name))
+    throw new Error(`"${entry.name}" would be both published and withdrawn. Take it out of the paths first.`);
+  return entry;
 }
 
 async function readReleases(paths: string[]): Promise<Release[]> {
@@ -116,10 +139,4 @@ async function writeRelease(
     digest,
     history: earlier.filter((other) => other.url !== url),
   };
-}
-
-async function writeWhole(file: string, content: Bytes | string): Promise<void> {
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(`${file}.part`, content);
-  await rename(`${file}.part`, file);
 }

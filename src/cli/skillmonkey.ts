@@ -35,8 +35,14 @@ program
 program
   .command('publish')
   .description('write skills into a folder that a static host can serve as a team space')
-  .argument('<path...>', 'a skill, a ZIP, or a folder to search')
+  .argument('[path...]', 'a skill, a ZIP, or a folder to search')
   .requiredOption('--out <dir>', 'the root folder of the site')
+  // One name a flag: a list would swallow the paths after it.
+  .option(
+    '--withdraw <name>',
+    'take a skill out of the index, and keep its archives (can be repeated)',
+    (name: string, earlier: string[] = []) => [...earlier, name],
+  )
   .action(async (paths, options) => (await import('./publish.ts')).publish(paths, options));
 
 program
