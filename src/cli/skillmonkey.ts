@@ -15,6 +15,12 @@ program
   .action(async (options) => (await import('./start.ts')).start(options));
 
 program
+  .command('extension')
+  .description('copy the extension into a folder that outlasts updates, and print its path for "Load unpacked"')
+  .option('--out <dir>', 'the folder (default: ~/.skillmonkey/extension)')
+  .action(async (options) => (await import('./extension.ts')).extension(options));
+
+program
   .command('check')
   .description('check skills and userscripts, and print each problem as file:line')
   .argument('<path...>', 'a file, a ZIP, or a folder to search')

@@ -4,16 +4,11 @@ import { join, resolve } from 'node:path';
 import { shippedSource } from '../core/skill/source.ts';
 import { connect } from './browser/extension-client.ts';
 import { findOrInstallBrowser } from './browser/find-browser.ts';
-import {
-  allowUserScripts,
-  extensionDir,
-  installUserscript,
-  launch,
-  loopbackOnly,
-  reloadExtension,
-} from './browser/launch.ts';
+import { allowUserScripts, installUserscript, launch, loopbackOnly, reloadExtension } from './browser/launch.ts';
+import { prepareProfileExtension } from './browser/profile-extension.ts';
 import { answerPrompts } from './browser/prompts.ts';
 import { demoName, readResults, serveDemo, tableSkill } from './demo.ts';
+import { builtExtensionDir } from './extension-folder.ts';
 
 export async function start(options: { headless?: boolean; profile?: string }): Promise<void> {
   const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -22,6 +17,8 @@ export async function start(options: { headless?: boolean; profile?: string }): 
   const profileDir = options.profile ? resolve(options.profile) : defaultProfile;
   const isUsed = profileDir !== undefined && existsSync(join(profileDir, 'Default'));
   const executablePath = findOrInstallBrowser();
+  const extensionDir = profileDir ? await prepareProfileExtension(profileDir) : builtExtensionDir;
+  if (profileDir) console.error(`This profile loads the extension from ${extensionDir}.`);
 
   const demo = await serveDemo();
   try {

@@ -1,9 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import { type BrowserContext, chromium } from 'playwright-core';
 import { minimum_chrome_version as minimumVersion } from '../../../manifest.json';
 
-/** Beside the built command. */
-export const extensionDir = fileURLToPath(new URL('../extension', import.meta.url));
+export { builtExtensionDir as extensionDir } from '../extension-folder.ts';
 
 export interface LaunchOptions {
   executablePath: string;
