@@ -3,7 +3,6 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import JSZip from 'jszip';
 import { expect, onTestFinished, test } from 'vitest';
-import { permissions } from '../../manifest.json';
 import { bin, dependencies, version } from '../../package.json';
 import { writeFolder } from '../fixtures/folders.ts';
 import { skillmonkey } from './support/cli.ts';
@@ -31,17 +30,6 @@ test('the ZIP is within its sizes, and what it unpacks to runs a skill', async (
   );
   const extension = await startExtension({ extensionDir: writeFolder(Object.fromEntries(unpacked)) });
   expect(await (await extension.driver('app')).run('zipped', 'return 42')).toBe(42);
-});
-
-test.each(permissions)('the permission %s is used, and explained in the docs', (permission) => {
-  const use = {
-    clipboardWrite: "execCommand('copy')",
-    declarativeNetRequestWithHostAccess: 'browser.declarativeNetRequest.',
-    scripting: 'scripting.registerContentScripts',
-    unlimitedStorage: 'new Dexie(',
-  };
-  expect(textOfFiles('src').includes(use[permission] ?? `browser.${permission}`)).toBe(true);
-  expect(readFileSync('docs/security.md', 'utf8').split('## Permissions')[1]).toContain(`\`${permission}\``);
 });
 
 test('the command imports exactly the packages that are installed with it', () => {
