@@ -1,9 +1,9 @@
-import browser from 'webextension-polyfill';
 import type { browserApis } from '../../core/api/browser-apis.ts';
 import type { Handlers } from '../../core/api/contract.ts';
 import { deleteCookie, listCookies, setCookie } from '../features/browser/cookies.ts';
 import { clearNotification, showNotification } from '../features/browser/notifications.ts';
 import { ownPage } from '../features/caller.ts';
+import { closeTab, focusTab } from '../platform/tabs/tab-strip.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 
@@ -15,11 +15,8 @@ export const browserHandlers = ({
 }: Services): Handlers<typeof browserApis, ScriptCall> => ({
   'tabs.open': (options, { caller }) => openedTabs.open(caller.address, options),
   'tabs.closeOpened': ({ handle }, { caller }) => openedTabs.close(caller.address, handle),
-  'tabs.closeOwn': (_, { caller }) => browser.tabs.remove(ownPage(caller).tabId),
-  'tabs.focusOwn': async (_, { caller }) => {
-    const tab = await browser.tabs.update(ownPage(caller).tabId, { active: true });
-    if (tab) await browser.windows.update(tab.windowId, { focused: true });
-  },
+  'tabs.closeOwn': (_, { caller }) => closeTab(ownPage(caller).tabId),
+  'tabs.focusOwn': (_, { caller }) => focusTab(ownPage(caller).tabId),
   'tabs.getData': (_, { caller }) => tabData.get(ownPage(caller).tabId, caller.address.token),
   'tabs.saveData': (json, { caller }) => tabData.save(ownPage(caller).tabId, caller.address.token, json),
   'tabs.getAllData': (_, { caller }) => tabData.getAll(caller.address.token),

@@ -3,9 +3,9 @@ import type { domApis } from '../../core/api/dom-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import { evaluateInPage, type Target, useTool } from '../features/tabs/evaluate.ts';
 import { click, fill } from '../features/tabs/input.ts';
-import { listTabs, navigate, resolveTab } from '../features/tabs/navigation.ts';
 import { takeScreenshot } from '../features/tabs/screenshot.ts';
 import { waitFor } from '../features/tabs/wait-for.ts';
+import { listTabs, navigate, resolveTab } from '../platform/tabs/navigation.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 

@@ -1,9 +1,9 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { fetchApis, requestApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
-import { saveDownload } from '../features/requests/save-download.ts';
 import { sendRequest } from '../features/requests/send.ts';
 import { headerOf } from '../platform/http/fetch-hops.ts';
+import { saveDownload } from '../platform/save-download.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 

@@ -1,9 +1,9 @@
-import browser from 'webextension-polyfill';
-import { HostError, messageOf } from '../../../core/errors.ts';
+import { HostError } from '../../../core/errors.ts';
+import { type Cookie, type NewCookie, readCookies, removeCookie, writeCookie } from '../../platform/cookies.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import { ownPage, type ScriptCaller } from '../caller.ts';
 
-type Key = Pick<chrome.cookies.SetDetails, 'name' | 'domain' | 'path' | 'partitionKey'> & { url?: string };
+type Key = Pick<NewCookie, 'name' | 'domain' | 'path' | 'partitionKey'> & { url?: string };
 
 /** Gives the address whose cookies are meant. A script may have those of the hosts that it may send requests to. */
 async function approvedUrl(approvals: Approvals, caller: ScriptCaller, { url, domain, path }: Key): Promise<string> {
@@ -17,20 +17,16 @@ async function approvedUrl(approvals: Approvals, caller: ScriptCaller, { url, do
   return path ? `${target.origin}/${path.replace(/^\/+/, '')}` : target.href;
 }
 
-export async function listCookies(
-  approvals: Approvals,
-  caller: ScriptCaller,
-  key: Key,
-): Promise<chrome.cookies.Cookie[]> {
-  return browser.cookies.getAll({ ...key, url: await approvedUrl(approvals, caller, key) }).catch(refuse);
+export async function listCookies(approvals: Approvals, caller: ScriptCaller, key: Key): Promise<Cookie[]> {
+  return readCookies({ ...key, url: await approvedUrl(approvals, caller, key) });
 }
 
 export async function setCookie(
   approvals: Approvals,
   caller: ScriptCaller,
-  cookie: Key & Omit<chrome.cookies.SetDetails, 'url'>,
+  cookie: Key & Omit<NewCookie, 'url'>,
 ): Promise<void> {
-  await browser.cookies.set({ ...cookie, url: await approvedUrl(approvals, caller, cookie) }).catch(refuse);
+  await writeCookie({ ...cookie, url: await approvedUrl(approvals, caller, cookie) });
 }
 
 export async function deleteCookie(
@@ -39,9 +35,5 @@ export async function deleteCookie(
   key: Key & { name: string },
 ): Promise<void> {
   const { name, partitionKey } = key;
-  await browser.cookies.remove({ name, partitionKey, url: await approvedUrl(approvals, caller, key) }).catch(refuse);
-}
-
-function refuse(error: unknown): never {
-  throw new HostError('validation', messageOf(error));
+  await removeCookie({ name, partitionKey, url: await approvedUrl(approvals, caller, key) });
 }

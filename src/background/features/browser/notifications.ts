@@ -1,4 +1,4 @@
-import browser from 'webextension-polyfill';
+import { putUpNotification, takeDownNotification } from '../../platform/notifications.ts';
 import { createSerial } from '../../platform/serial.ts';
 import { type Address, nameOfCode, type ScriptCaller } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
@@ -19,28 +19,18 @@ function toId(address: Address, handle: string): string {
 }
 
 export function showNotification(caller: ScriptCaller, { handle, title, text, image, silent }: Content): Promise<void> {
-  const show = (iconUrl: string): Promise<string> =>
-    browser.notifications.create(toId(caller.address, handle), {
-      type: 'basic',
-      title,
-      message: text,
-      contextMessage: nameOfCode(caller),
-      iconUrl,
-      silent,
-    });
-  const ownIcon = browser.runtime.getURL('icons/128.png');
   // Loading an image is a request, which a skill may not send unasked.
-  const isLoadable = (caller.kind === 'run' ? /^data:/ : /^(https?|data):/).test(image);
-  // The browser shows nothing at all when it cannot load the image.
-  return inTurn(async () => void (await show(isLoadable ? image : ownIcon).catch(() => show(ownIcon))));
+  const imageUrl = (caller.kind === 'run' ? /^data:/ : /^(https?|data):/).test(image) ? image : undefined;
+  const content = { title, message: text, contextMessage: nameOfCode(caller), silent };
+  return inTurn(() => putUpNotification(toId(caller.address, handle), { ...content, imageUrl }));
 }
 
 export function clearNotification({ address }: ScriptCaller, handle: string): Promise<void> {
-  return inTurn(async () => void (await browser.notifications.clear(toId(address, handle))));
+  return inTurn(() => takeDownNotification(toId(address, handle)));
 }
 
 export function relayNotificationEvent(documents: Documents, id: string, action: 'click' | 'close'): void {
   const [address, handle] = JSON.parse(id) as [Address, string];
   documents.notify(address, { type: 'notification', handle, action });
-  if (action === 'click') void browser.notifications.clear(id);
+  if (action === 'click') void takeDownNotification(id);
 }

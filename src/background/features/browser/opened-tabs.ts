@@ -1,7 +1,8 @@
-import browser from 'webextension-polyfill';
 import { HostError } from '../../../core/errors.ts';
 import { createSerial } from '../../platform/serial.ts';
 import { SessionMap } from '../../platform/session-map.ts';
+import { openTab } from '../../platform/tabs/open-tab.ts';
+import { closeTab, unwatchClosedTabs, watchClosedTabs } from '../../platform/tabs/tab-strip.ts';
 import type { Address } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
 
@@ -23,7 +24,7 @@ export class OpenedTabs {
   /** Must be made at start-up: only a listener that is there at once gets the event that woke the service worker. */
   constructor(documents: Documents) {
     this.#documents = documents;
-    browser.tabs.onRemoved.addListener(this.#onRemoved);
+    watchClosedTabs(this.#onRemoved);
     void this.#inTurn(() => this.#stopListeningIfNone());
   }
 
@@ -31,18 +32,14 @@ export class OpenedTabs {
     if (!/^(https?:|data:|blob:|about:blank$|mailto:|magnet:)/.test(url))
       throw new HostError('validation', `A script cannot open ${url}.`);
     return this.#inTurn(async () => {
-      browser.tabs.onRemoved.addListener(this.#onRemoved);
-      // The opener may have closed already, or be in a window without tabs.
-      const parent =
-        opener.tabId === undefined ? undefined : await browser.tabs.get(opener.tabId).catch(() => undefined);
-      const beside = parent && {
-        windowId: parent.windowId,
-        openerTabId: parent.id,
-        index: insert ? parent.index + 1 : undefined,
-      };
-      const { id } = await browser.tabs
-        .create({ url, active, pinned, ...beside })
-        .catch(() => browser.tabs.create({ url, active, pinned }));
+      watchClosedTabs(this.#onRemoved);
+      const { tabId } = opener;
+      const { id } = await openTab({
+        url,
+        active,
+        pinned,
+        opener: tabId === undefined ? undefined : { tabId, insert },
+      });
       await this.#opened.set(String(id), { opener, handle });
     });
   }
@@ -50,8 +47,7 @@ export class OpenedTabs {
   close({ documentId, token }: Address, handle: string): Promise<void> {
     return this.#inTurn(async () => {
       for (const [tabId, { opener, handle: own }] of await this.#opened.read()) {
-        if (own === handle && opener.documentId === documentId && opener.token === token)
-          await browser.tabs.remove(Number(tabId));
+        if (own === handle && opener.documentId === documentId && opener.token === token) await closeTab(Number(tabId));
       }
     });
   }
@@ -66,6 +62,6 @@ export class OpenedTabs {
 
   /** A standing listener would wake the service worker for every tab that closes. */
   async #stopListeningIfNone(): Promise<void> {
-    if ((await this.#opened.read()).size === 0) browser.tabs.onRemoved.removeListener(this.#onRemoved);
+    if ((await this.#opened.read()).size === 0) unwatchClosedTabs(this.#onRemoved);
   }
 }

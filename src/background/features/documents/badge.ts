@@ -1,4 +1,4 @@
-import browser from 'webextension-polyfill';
+import { setBadgeText } from '../../platform/badge.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
 import type { Documents } from './documents.ts';
 
@@ -13,7 +13,7 @@ export function createBadge(documents: Documents, settings: SettingStore): (tabI
     due.delete(tabId);
     const [described, { showsBadge }] = await Promise.all([documents.describe(tabId), settings.getPreferences()]);
     const { size } = new Set(described.flatMap(({ scripts }) => scripts.map(({ token }) => token)));
-    await browser.action.setBadgeText({ tabId, text: showsBadge && size > 0 ? String(size) : '' });
+    await setBadgeText(tabId, showsBadge && size > 0 ? String(size) : '');
   }
 
   return (tabId) => {

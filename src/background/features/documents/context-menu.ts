@@ -1,23 +1,19 @@
-import browser from 'webextension-polyfill';
 import type { ToDocument } from '../../../core/protocol/document.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective, translate } from '../../../core/userscript/effective.ts';
+import { setContextMenu } from '../../platform/context-menu.ts';
+import { sendToRelay } from '../../platform/tabs/messages.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 
 /** Gives each `@run-at context-menu` script an entry, whose id is its token. */
-export async function rebuildContextMenu(scripts: UserscriptRow[]): Promise<void> {
-  await browser.contextMenus.removeAll();
-  for (const script of scripts) {
+export function rebuildContextMenu(scripts: UserscriptRow[]): Promise<void> {
+  const entries = scripts.flatMap((script) => {
     const { runAt, rules } = effective(script);
-    if (runAt !== 'context-menu') continue;
-    browser.contextMenus.create({
-      id: script.token,
-      // The browser reads "%s" as the selection and "&" as an access key.
-      title: translate(script.metadata, 'name', navigator.languages).replaceAll('%s', '%\u200Bs').replaceAll('&', '&&'),
-      contexts: ['page', 'frame', 'selection', 'link', 'editable', 'image', 'video', 'audio'],
-      documentUrlPatterns: withoutGlobs(toBrowserPatterns(rules.include)),
-    });
-  }
+    if (runAt !== 'context-menu') return [];
+    const title = translate(script.metadata, 'name', navigator.languages);
+    return { id: script.token, title, patterns: withoutGlobs(toBrowserPatterns(rules.include)) };
+  });
+  return setContextMenu(entries);
 }
 
 export function runFromContextMenu(
@@ -26,5 +22,5 @@ export function runFromContextMenu(
 ): void {
   const message: ToDocument = { type: 'event', token: String(menuItemId), event: { type: 'context-menu' } };
   // A page that was loaded before the script was installed has nobody to take it.
-  if (tab?.id !== undefined) browser.tabs.sendMessage(tab.id, message, { frameId }).catch(() => {});
+  if (tab?.id !== undefined) sendToRelay(tab.id, { frameId }, message).catch(() => {});
 }

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import {
   type Description,
   descriptionSchema,
@@ -6,6 +5,7 @@ import {
   type ToDocument,
 } from '../../../core/protocol/document.ts';
 import { SessionMap } from '../../platform/session-map.ts';
+import { sendToRelay } from '../../platform/tabs/messages.ts';
 import type { Address } from '../caller.ts';
 
 /** A frozen or busy page must not hold up the popup. */
@@ -73,6 +73,6 @@ export class Documents {
 
   /** A document that does not take a message is gone, or in the back/forward cache and will report again. */
   #ask(tabId: number, documentId: string, message: ToDocument): Promise<unknown> {
-    return browser.tabs.sendMessage(tabId, message, { documentId }).catch(() => this.#known.delete(documentId));
+    return sendToRelay(tabId, { documentId }, message).catch(() => this.#known.delete(documentId));
   }
 }

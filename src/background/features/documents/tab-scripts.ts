@@ -1,14 +1,14 @@
-import browser from 'webextension-polyfill';
 import type { TabScript } from '../../../core/api/userscript-page-apis.ts';
 import { effective, sitePattern } from '../../../core/userscript/effective.ts';
 import { fitsRules } from '../../../core/userscript/url-rules.ts';
+import { readTabUrl } from '../../platform/tabs/tab-strip.ts';
 import type { UserscriptRow } from '../../store/database.ts';
 import { toSummary } from '../userscripts/manage.ts';
 import type { Documents } from './documents.ts';
 
 /** The scripts that ran in a tab, and those that would if they were switched on. */
 export async function describeTab(documents: Documents, scripts: UserscriptRow[], tabId: number): Promise<TabScript[]> {
-  const [{ url }, described] = await Promise.all([browser.tabs.get(tabId), documents.describe(tabId)]);
+  const [url, described] = await Promise.all([readTabUrl(tabId), documents.describe(tabId)]);
   const appearances = Map.groupBy(
     described.flatMap(({ documentId, scripts }) => scripts.map((script) => ({ ...script, documentId }))),
     ({ token }) => token,

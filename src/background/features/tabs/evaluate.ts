@@ -1,15 +1,15 @@
 import pageTools from 'bundle:content/page-tools/page-tools';
-import browser from 'webextension-polyfill';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes, limits } from '../../../core/limits.ts';
 import type { PageTools } from '../../../core/protocol/page-tools.ts';
 import { asAsyncFunction } from '../../../core/source-text.ts';
 import * as z from '../../../core/zod.ts';
 import { delay, withScope } from '../../platform/abortable.ts';
+import type { Debugger } from '../../platform/tabs/debugger.ts';
+import { inject, mayInject } from '../../platform/tabs/inject.ts';
+import { nextDocument } from '../../platform/tabs/navigation.ts';
+import { getReachableTab, type Tab } from '../../platform/tabs/reach.ts';
 import { inWorld, pageWorld, relayWorld } from '../registry/worlds.ts';
-import type { Debugger } from './debugger.ts';
-import { nextDocument } from './navigation.ts';
-import { getReachableTab, type Tab } from './reach.ts';
 
 /** One call's hold on one tab. */
 export interface Target {
@@ -73,7 +73,7 @@ async function evaluate(target: Target, expression: string, world: string, isUrg
     Promise.race([
       // A page that goes into the back/forward cache never answers. One that answered as it left may be heard late.
       nextDocument(tab.id, scope).then(() => delay(lateAnswerMs, scope)),
-      canInject ? inject(tab.id, code, world, isUrgent) : debug({ ...target, signal: scope }, code, world),
+      canInject ? inject(tab.id, code, inWorld(world), isUrgent) : debug({ ...target, signal: scope }, code, world),
     ]);
   const reply = await withScope(signal, run).catch((error: unknown) => {
     throw error instanceof HostError
@@ -88,26 +88,6 @@ async function evaluate(target: Target, expression: string, world: string, isUrg
   }
   if (outcome.error !== undefined) throw new HostError('page_error', outcome.error);
   return outcome.json === undefined ? undefined : JSON.parse(outcome.json);
-}
-
-async function mayInject(): Promise<boolean> {
-  try {
-    return Boolean(await browser.userScripts.getScripts({ ids: ['none'] }));
-  } catch {
-    // "Allow User Scripts" is off.
-    return false;
-  }
-}
-
-async function inject(tabId: number, code: string, world: string, injectImmediately: boolean): Promise<unknown> {
-  const [frame] = await browser.userScripts.execute({
-    target: { tabId },
-    js: [{ code }],
-    injectImmediately,
-    ...inWorld(world),
-  });
-  if (frame?.error) throw new Error(frame.error);
-  return frame?.result;
 }
 
 function debug({ tab, debugger: tool, signal }: Target, expression: string, world: string): Promise<unknown> {

@@ -1,10 +1,9 @@
-import browser from 'webextension-polyfill';
 import type { DomOutput } from '../../../core/api/dom-apis.ts';
-import { delay, listen, withScope } from '../../platform/abortable.ts';
-import type { Send } from './debugger.ts';
+import { delay, withScope } from '../../platform/abortable.ts';
+import type { Send } from '../../platform/tabs/debugger.ts';
+import { nextDocument, watchTabsOpenedBy } from '../../platform/tabs/navigation.ts';
+import { getTab, isInReach } from '../../platform/tabs/reach.ts';
 import { ignoreLeaving, type Target, useTool } from './evaluate.ts';
-import { nextDocument } from './navigation.ts';
-import { getTab, isInReach } from './reach.ts';
 
 const settleMs = 500;
 /** A click that opens a dialog ends only when that is answered. */
@@ -16,12 +15,12 @@ export function click(outer: Target, selector: string, isTrusted: boolean): Prom
     const { id, url: before } = target.tab;
     let newTabId: number | undefined;
     let hasLoaded = false;
-    const onOpened = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
-      if (sourceTabId === id) newTabId ??= tabId;
+    const onOpened = (tabId: number): void => {
+      newTabId ??= tabId;
     };
 
     await useTool(target, 'aim', selector);
-    listen(browser.webNavigation.onCreatedNavigationTarget, onOpened, signal);
+    watchTabsOpenedBy(id, onOpened, signal);
     void nextDocument(id, signal).then(() => {
       hasLoaded = true;
     });

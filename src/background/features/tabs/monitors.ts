@@ -1,6 +1,4 @@
-import browser from 'webextension-polyfill';
 import type { DomOutput } from '../../../core/api/dom-apis.ts';
-import { listen } from '../../platform/abortable.ts';
 import type { ScriptCaller } from '../caller.ts';
 import { type Target, unlessStuck, useTool } from './evaluate.ts';
 
@@ -46,11 +44,7 @@ export class Monitors {
       await accepted;
     }
     // The page may be gone again, or another monitor may have answered the dialog.
-    listen(
-      browser.debugger.onEvent,
-      (from, method, params) => from.tabId === tabId && onEvent(method, { ...params }).catch(() => {}),
-      signal,
-    );
+    given.debugger.watch(tabId, (method, params) => onEvent(method, params).catch(() => {}), signal);
     await unlessStuck(monitor.target, send('Page.enable'));
     await useTool(monitor.target, 'watch', monitor.id);
   }

@@ -1,7 +1,7 @@
-import browser from 'webextension-polyfill';
 import type { DomInput } from '../../../core/api/dom-apis.ts';
+import { captureIfVisible } from '../../platform/tabs/capture.ts';
+import { getReachableTab } from '../../platform/tabs/reach.ts';
 import { type Target, useTool } from './evaluate.ts';
-import { getReachableTab } from './reach.ts';
 
 /** The most that the browser draws in one picture. */
 const maxSidePx = 16_384;
@@ -15,12 +15,8 @@ export async function takeScreenshot(
   const format = { format: 'jpeg', quality: Math.round(wanted ?? 80) } as const;
   const isClipped = Boolean(selector || fullPage);
 
-  if (tab.active && !isClipped) {
-    // It fails for a hidden window, a blank tab, or more than two pictures a second.
-    const dataUrl = await browser.tabs.captureVisibleTab(tab.windowId, format).catch(() => undefined);
-    // It shows whatever is in front by then.
-    if (dataUrl && (await getReachableTab(tab.id)).active) return dataUrl;
-  }
+  const visible = isClipped ? undefined : await captureIfVisible(tab, format);
+  if (visible) return visible;
 
   return target.debugger.use(tab.id, signal, async (send) => {
     const box = isClipped ? await useTool(target, 'measure', selector || null) : undefined;

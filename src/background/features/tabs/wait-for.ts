@@ -1,9 +1,9 @@
 import type { DomOutput } from '../../../core/api/dom-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { delay, untilAborted, withScope } from '../../platform/abortable.ts';
+import { nextDocument } from '../../platform/tabs/navigation.ts';
+import { getReachableTab } from '../../platform/tabs/reach.ts';
 import { type Target, useTool } from './evaluate.ts';
-import { nextDocument } from './navigation.ts';
-import { getReachableTab } from './reach.ts';
 
 /** Lets the page give its answer to a timeout of zero. */
 const answerMs = 250;

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
-import { HostError, messageOf } from '../../../core/errors.ts';
-import { safeFileName } from '../../../core/file-name.ts';
-import type { DocumentTools } from '../../platform/offscreen-clients.ts';
-import type { OffscreenDocument } from '../../platform/offscreen-document.ts';
+import { HostError, messageOf } from '../../core/errors.ts';
+import { safeFileName } from '../../core/file-name.ts';
+import type { DocumentTools } from './offscreen-clients.ts';
+import type { OffscreenDocument } from './offscreen-document.ts';
 
 export interface SaveOptions {
   name: string;

@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import { HostError, messageOf } from '../../../core/errors.ts';
-import { withScope } from '../../platform/abortable.ts';
-import { createSerial } from '../../platform/serial.ts';
-import { SessionMap } from '../../platform/session-map.ts';
+import { listen, withScope } from '../abortable.ts';
+import { createSerial } from '../serial.ts';
+import { SessionMap } from '../session-map.ts';
 import { getReachableTab } from './reach.ts';
 
 export type Send = <Result = unknown>(method: string, params?: Record<string, unknown>) => Promise<Result>;
@@ -37,6 +37,15 @@ export class Debugger {
       signal.throwIfAborted();
       return (await browser.debugger.sendCommand({ tabId }, method, params)) as Result;
     };
+  }
+
+  /** Hears a held tab's events until the signal aborts. */
+  watch(tabId: number, onEvent: (method: string, params: Record<string, unknown>) => void, signal: AbortSignal): void {
+    listen(
+      browser.debugger.onEvent,
+      (from, method, params) => from.tabId === tabId && onEvent(method, { ...params }),
+      signal,
+    );
   }
 
   async #attach(tabId: number): Promise<void> {

@@ -2,7 +2,7 @@ import browser from 'webextension-polyfill';
 import type { DomInput, DomOutput } from '../../../core/api/dom-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
-import { delay, listen, withScope } from '../../platform/abortable.ts';
+import { delay, listen, withScope } from '../abortable.ts';
 import { assertInReach, findActiveTabId, getReachableTab, getTab, isInReach, type Tab } from './reach.ts';
 
 const defaultTimeoutMs = 30_000;
@@ -85,6 +85,15 @@ export function nextDocument(tabId: number, signal: AbortSignal): Promise<void> 
     );
     listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
   });
+}
+
+/** Hears of each tab that a page opens, until the signal aborts. */
+export function watchTabsOpenedBy(openerId: number, onOpened: (tabId: number) => void, signal: AbortSignal): void {
+  listen(
+    browser.webNavigation.onCreatedNavigationTarget,
+    ({ sourceTabId, tabId }) => sourceTabId === openerId && onOpened(tabId),
+    signal,
+  );
 }
 
 /** Resolves at the tab's next change of address or status, or when it closes. */

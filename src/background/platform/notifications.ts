@@ -1,0 +1,23 @@
+import browser from 'webextension-polyfill';
+
+export interface Notification {
+  title: string;
+  message: string;
+  contextMessage: string;
+  silent: boolean;
+  /** The browser loads it with the normal profile's cookies. Without one, the extension's icon shows. */
+  imageUrl?: string;
+}
+
+/** Takes the place of any with the same id. */
+export async function putUpNotification(id: string, { imageUrl, ...content }: Notification): Promise<void> {
+  const show = (iconUrl: string): Promise<string> =>
+    browser.notifications.create(id, { type: 'basic', iconUrl, ...content });
+  const ownIcon = browser.runtime.getURL('icons/128.png');
+  // The browser shows nothing at all when it cannot load the image.
+  await show(imageUrl ?? ownIcon).catch(() => show(ownIcon));
+}
+
+export async function takeDownNotification(id: string): Promise<void> {
+  await browser.notifications.clear(id);
+}
