@@ -3,7 +3,9 @@ import { pages } from '../../core/pages.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
 import { listen, withScope } from './abortable.ts';
+import { idsWithin } from './http/rule-ids.ts';
 import { type Rule, withSessionRule } from './http/session-rules.ts';
+import { ruleIds } from './shared-state.ts';
 
 const lookMs = 30_000;
 const addresses = [userscriptAddress, skillAddress];
@@ -22,11 +24,12 @@ const codeHostPages: Rule = {
 
 /** Sends `*.user.js` and `*.cat.md` addresses to the install page. The rules are dynamic because they hold the extension's id. */
 export async function redirectInstallLinks(): Promise<void> {
-  const present = await browser.declarativeNetRequest.getDynamicRules();
+  const present = idsWithin(ruleIds.installLinks, await browser.declarativeNetRequest.getDynamicRules());
+  const [firstId] = ruleIds.installLinks;
   const wasMissing = present.length === 0;
   await browser.declarativeNetRequest.updateDynamicRules({
-    removeRuleIds: present.map(({ id }) => id),
-    addRules: [...addresses.map(toInstallPage), codeHostPages].map((rule, index) => ({ ...rule, id: index + 1 })),
+    removeRuleIds: present,
+    addRules: [...addresses.map(toInstallPage), codeHostPages].map((rule, index) => ({ ...rule, id: firstId + index })),
   });
 
   // A script that was opened before the rule was there is on show as text.

@@ -1,22 +1,25 @@
 import browser from 'webextension-polyfill';
+import { ruleIds } from '../shared-state.ts';
+import { idsWithin } from './rule-ids.ts';
 
 export type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 export type HeaderChange = chrome.declarativeNetRequest.ModifyHeaderInfo;
 
 const { declarativeNetRequest } = browser;
-let lastRuleId = 0;
+const [firstId, endId] = ruleIds.passing;
+let ruleCount = 0;
 let cleared: Promise<void> | undefined;
 
 /** Rules of a service worker that was stopped in mid-request. */
 async function clearLeftovers(): Promise<void> {
   const rules = await declarativeNetRequest.getSessionRules();
-  await declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });
+  await declarativeNetRequest.updateSessionRules({ removeRuleIds: idsWithin(ruleIds.passing, rules) });
 }
 
 export async function withSessionRule<T>(rule: Rule, work: () => Promise<T>): Promise<T> {
   cleared ??= clearLeftovers();
   await cleared;
-  const id = ++lastRuleId;
+  const id = firstId + (ruleCount++ % (endId - firstId));
   await declarativeNetRequest.updateSessionRules({ addRules: [{ ...rule, id }] });
   return work().finally(() => void declarativeNetRequest.updateSessionRules({ removeRuleIds: [id] }));
 }
