@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { TabScript } from '../../core/api/userscript-page-apis.ts';
 import { pages } from '../../core/pages.ts';
 import { call } from '../shared/background.ts';
@@ -7,11 +7,7 @@ import { nameOf } from '../shared/script-text.ts';
 import { Switch } from '../shared/switch.tsx';
 import { useKeyDown } from '../shared/use-key-down.ts';
 import { refreshQueries } from '../shared/use-query.ts';
-
-export interface Tab {
-  id: number;
-  url: string;
-}
+import { openOwnPage, type Tab } from './platform.ts';
 
 interface PopupScriptProps {
   entry: TabScript;
@@ -21,6 +17,13 @@ interface PopupScriptProps {
 }
 
 type Command = TabScript['commands'][number];
+
+function follow(event: MouseEvent<HTMLAnchorElement>): void {
+  const isForMenu = event.button > 1;
+  if (isForMenu) return;
+  event.preventDefault();
+  void openOwnPage(event.currentTarget.href);
+}
 
 export function OptionsLink({
   route,
@@ -32,7 +35,7 @@ export function OptionsLink({
   children: ReactNode;
 }): ReactNode {
   return (
-    <a className={className} href={`/${pages.options}#/${route}`} target="_blank" rel="noopener">
+    <a className={className} href={`/${pages.options}#/${route}`} onClick={follow} onAuxClick={follow}>
       {children}
     </a>
   );

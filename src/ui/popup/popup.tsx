@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import browser from 'webextension-polyfill';
 import type { TabScript } from '../../core/api/userscript-page-apis.ts';
 import { sitePattern } from '../../core/userscript/effective.ts';
 import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
@@ -10,15 +9,13 @@ import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
-import { OptionsLink, PopupScript, type Tab } from './popup-script.tsx';
+import { findTab, reloadTab, type Tab } from './platform.ts';
+import { OptionsLink, PopupScript } from './popup-script.tsx';
 import './popup.css';
 
-/** The active tab, unless that is this very page, opened as a tab. */
 async function readTab(): Promise<{ tab: Tab; scripts: TabScript[] }> {
-  const [own, tabs] = await Promise.all([browser.tabs.getCurrent(), browser.tabs.query({ currentWindow: true })]);
-  const others = tabs.filter(({ id }) => id !== own?.id).sort((a, b) => b.lastAccessed - a.lastAccessed);
-  const { id = -1, url = '' } = others.find(({ active }) => active) ?? others[0] ?? {};
-  return { tab: { id, url }, scripts: await call('tab.describe', { tabId: id }) };
+  const tab = await findTab();
+  return { tab, scripts: await call('tab.describe', { tabId: tab.id }) };
 }
 
 function Popup(): ReactNode {
@@ -56,7 +53,7 @@ function Popup(): ReactNode {
         {needsReload && (
           <div className="heading" role="status">
             {t('popupReload')}
-            <button type="button" onClick={() => browser.tabs.reload(tab.id).then(() => window.close())}>
+            <button type="button" onClick={() => reloadTab(tab).then(() => window.close())}>
               {t('popupReloadNow')}
             </button>
           </div>
