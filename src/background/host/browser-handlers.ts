@@ -2,6 +2,7 @@ import type { browserApis } from '../../core/api/browser-apis.ts';
 import type { Handlers } from '../../core/api/contract.ts';
 import { deleteCookie, listCookies, setCookie } from '../features/browser/cookies.ts';
 import { clearNotification, showNotification } from '../features/browser/notifications.ts';
+import { isPrivateCall } from '../features/browser/private-call.ts';
 import { ownPage } from '../features/caller.ts';
 import { closeTab, focusTab } from '../platform/tabs/tab-strip.ts';
 import type { ScriptCall } from './script-call.ts';
@@ -13,13 +14,13 @@ export const browserHandlers = ({
   approvals,
   documentTools,
 }: Services): Handlers<typeof browserApis, ScriptCall> => ({
-  'tabs.open': (options, { caller }) => openedTabs.open(caller.address, options),
+  'tabs.open': (options, { caller }) => openedTabs.open(caller, options),
   'tabs.closeOpened': ({ handle }, { caller }) => openedTabs.close(caller.address, handle),
   'tabs.closeOwn': (_, { caller }) => closeTab(ownPage(caller).tabId),
   'tabs.focusOwn': (_, { caller }) => focusTab(ownPage(caller).tabId),
   'tabs.getData': (_, { caller }) => tabData.get(ownPage(caller).tabId, caller.address.token),
-  'tabs.saveData': (json, { caller }) => tabData.save(ownPage(caller).tabId, caller.address.token, json),
-  'tabs.getAllData': (_, { caller }) => tabData.getAll(caller.address.token),
+  'tabs.saveData': (json, { caller }) => tabData.save(ownPage(caller), caller.address.token, json),
+  'tabs.getAllData': (_, { caller }) => tabData.getAll(caller.address.token, isPrivateCall(caller)),
 
   'notifications.show': (content, { caller }) => showNotification(caller, content),
   'notifications.clear': ({ handle }, { caller }) => clearNotification(caller, handle),

@@ -1,15 +1,19 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { domApis } from '../../core/api/dom-apis.ts';
 import { HostError } from '../../core/errors.ts';
+import { isPrivateCall } from '../features/browser/private-call.ts';
+import type { Caller } from '../features/caller.ts';
 import { evaluateInPage, type Target, useTool } from '../features/tabs/evaluate.ts';
 import { click, fill } from '../features/tabs/input.ts';
 import { takeScreenshot } from '../features/tabs/screenshot.ts';
 import { waitFor } from '../features/tabs/wait-for.ts';
-import { listTabs, navigate, resolveTab } from '../platform/tabs/navigation.ts';
+import { listTabs, navigate, type Reach, resolveTab } from '../platform/tabs/navigation.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 
 const defaultRemovals = ['script', 'style', 'noscript', 'svg', 'link[rel=stylesheet]'];
+
+const reachOf = (caller: Caller): Reach => ({ isPrivate: isPrivateCall(caller), signal: caller.signal });
 
 export function domHandlers({
   tabDebugger,
@@ -19,17 +23,17 @@ export function domHandlers({
 }: Services): Handlers<typeof domApis, ScriptCall> {
   const target = async (
     { tabId }: { tabId?: number | null },
-    { caller: { signal } }: ScriptCall,
+    { caller }: ScriptCall,
     needsDocument = true,
   ): Promise<Target> => ({
-    tab: await resolveTab(tabId, signal, needsDocument),
+    tab: await resolveTab(tabId, reachOf(caller), needsDocument),
     debugger: tabDebugger,
-    signal,
+    signal: caller.signal,
   });
 
   return {
-    'dom.listTabs': listTabs,
-    'dom.navigate': (input, { caller }) => navigate(input, caller.signal),
+    'dom.listTabs': (_, { caller }) => listTabs(isPrivateCall(caller)),
+    'dom.navigate': (input, { caller }) => navigate(input, reachOf(caller)),
     'dom.readPage': async ({ options }, call) => {
       const { selector, removeTags, maxLength } = options;
       return useTool(

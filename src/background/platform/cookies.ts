@@ -4,6 +4,13 @@ import { HostError, messageOf } from '../../core/errors.ts';
 export type Cookie = chrome.cookies.Cookie;
 export type NewCookie = chrome.cookies.SetDetails;
 
+/** Fails for a tab that has closed, as a call without a store would get the normal profile's. */
+export async function findCookieStore(tabId: number): Promise<string> {
+  const store = (await browser.cookies.getAllCookieStores()).find(({ tabIds }) => tabIds.includes(tabId));
+  if (!store) throw new HostError('interrupted', 'The private tab has closed.');
+  return store.id;
+}
+
 export function readCookies(filter: chrome.cookies.GetAllDetails): Promise<Cookie[]> {
   return browser.cookies.getAll(filter).catch(refuse);
 }

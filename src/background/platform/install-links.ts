@@ -3,17 +3,22 @@ import { pages } from '../../core/pages.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
 import { listen, withScope } from './abortable.ts';
+import { fetchHops, fromResponse, type Header, headerOf } from './http/fetch-hops.ts';
+import { isPrivateReview } from './http/private-reviews.ts';
 import { idsWithin } from './http/rule-ids.ts';
 import { type Rule, withSessionRule } from './http/session-rules.ts';
 import { ruleIds } from './shared-state.ts';
 
 const lookMs = 30_000;
 const addresses = [userscriptAddress, skillAddress];
-const installAddress = new RegExp(addresses.join('|'), 'i');
+export const installAddress = new RegExp(addresses.join('|'), 'i');
+
+/** The install page's address, up to the link that it reviews. */
+export const reviewPrefix = `${browser.runtime.getURL(pages.install)}?url=`;
 
 const toInstallPage = (regexFilter: string): Rule => ({
   condition: { regexFilter, resourceTypes: ['main_frame'], requestMethods: ['get'] },
-  action: { type: 'redirect', redirect: { regexSubstitution: `${browser.runtime.getURL(pages.install)}?url=\\0` } },
+  action: { type: 'redirect', redirect: { regexSubstitution: `${reviewPrefix}\\0` } },
 });
 
 /** These are known to be pages, and are spared the way through the install page. */
@@ -21,6 +26,11 @@ const codeHostPages: Rule = {
   condition: { requestDomains: ['github.com', 'gitlab.com'], urlFilter: '/blob/', resourceTypes: ['main_frame'] },
   action: { type: 'allow' },
 };
+
+export const letTabThrough = (tabId: number): Rule => ({
+  condition: { tabIds: [tabId], resourceTypes: ['main_frame'] },
+  action: { type: 'allow' },
+});
 
 /** Sends `*.user.js` and `*.cat.md` addresses to the install page. The rules are dynamic because they hold the extension's id. */
 export async function redirectInstallLinks(): Promise<void> {
@@ -48,21 +58,27 @@ export async function letThroughIfPage(
   outer: AbortSignal,
   onLetThrough: () => void,
 ): Promise<void> {
-  if (!installAddress.test(url) || !(await isPage(url, outer))) return;
-  const allow: Rule = { condition: { tabIds: [tabId], resourceTypes: ['main_frame'] }, action: { type: 'allow' } };
+  // A private tab's link has been looked at before its review opened.
+  if (!installAddress.test(url) || (await isPrivateReview(url, tabId)) || !(await isPage(url, outer))) return;
   const untilFailed = (signal: AbortSignal): Promise<void> =>
     new Promise((resolve) => {
       const onError = (failed: { tabId: number }): void => void (failed.tabId === tabId && resolve());
       listen(browser.webNavigation.onErrorOccurred, onError, signal);
       onLetThrough();
     });
-  await withSessionRule(allow, () => withScope(outer, untilFailed));
+  await withSessionRule(letTabThrough(tabId), () => withScope(outer, untilFailed));
 }
 
-function isPage(url: string, outer: AbortSignal): Promise<boolean> {
+export function isPage(link: string, outer: AbortSignal, privateStoreId?: string): Promise<boolean> {
   return withScope(AbortSignal.any([outer, AbortSignal.timeout(lookMs)]), async (signal) => {
-    const headers = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8' };
-    const response = await fetch(url, { signal, headers, credentials: 'include', cache: 'no-cache' });
-    return /^(text\/html|application\/xhtml)/i.test(response.headers.get('content-type') ?? '');
+    const url = new URL(link);
+    const headers: Header[] = [['accept', 'text/html,application/xhtml+xml,*/*;q=0.8']];
+    const response = privateStoreId
+      ? await fetchHops(
+          { url, method: 'GET', headers, sendsCookies: true, privateStoreId, redirect: 'follow', signal },
+          async () => {},
+        )
+      : fromResponse(url, await fetch(url, { signal, headers, credentials: 'include', cache: 'no-cache' }));
+    return /^(text\/html|application\/xhtml)/i.test(headerOf(response, 'content-type') ?? '');
   }).catch(() => false);
 }

@@ -2,6 +2,7 @@ import { HostError } from '../../../core/errors.ts';
 import { type Cookie, type NewCookie, readCookies, removeCookie, writeCookie } from '../../platform/cookies.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import { ownPage, type ScriptCaller } from '../caller.ts';
+import { findPrivateStore } from './private-call.ts';
 
 type Key = Pick<NewCookie, 'name' | 'domain' | 'path' | 'partitionKey'> & { url?: string };
 
@@ -17,8 +18,16 @@ async function approvedUrl(approvals: Approvals, caller: ScriptCaller, { url, do
   return path ? `${target.origin}/${path.replace(/^\/+/, '')}` : target.href;
 }
 
+async function locate(
+  approvals: Approvals,
+  caller: ScriptCaller,
+  key: Key,
+): Promise<{ url: string; storeId?: string }> {
+  return { url: await approvedUrl(approvals, caller, key), storeId: await findPrivateStore(caller) };
+}
+
 export async function listCookies(approvals: Approvals, caller: ScriptCaller, key: Key): Promise<Cookie[]> {
-  return readCookies({ ...key, url: await approvedUrl(approvals, caller, key) });
+  return readCookies({ ...key, ...(await locate(approvals, caller, key)) });
 }
 
 export async function setCookie(
@@ -26,7 +35,7 @@ export async function setCookie(
   caller: ScriptCaller,
   cookie: Key & Omit<NewCookie, 'url'>,
 ): Promise<void> {
-  await writeCookie({ ...cookie, url: await approvedUrl(approvals, caller, cookie) });
+  await writeCookie({ ...cookie, ...(await locate(approvals, caller, cookie)) });
 }
 
 export async function deleteCookie(
@@ -35,5 +44,5 @@ export async function deleteCookie(
   key: Key & { name: string },
 ): Promise<void> {
   const { name, partitionKey } = key;
-  await removeCookie({ name, partitionKey, url: await approvedUrl(approvals, caller, key) });
+  await removeCookie({ name, partitionKey, ...(await locate(approvals, caller, key)) });
 }

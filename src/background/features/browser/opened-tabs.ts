@@ -1,10 +1,12 @@
 import { HostError } from '../../../core/errors.ts';
+import { watchPrivateInstallLinks } from '../../platform/private-install-links.ts';
 import { createSerial } from '../../platform/serial.ts';
 import { SessionMap } from '../../platform/session-map.ts';
 import { openTab } from '../../platform/tabs/open-tab.ts';
 import { closeTab, unwatchClosedTabs, watchClosedTabs } from '../../platform/tabs/tab-strip.ts';
-import type { Address } from '../caller.ts';
+import { type Address, findPage, type ScriptCaller } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
+import { isPrivateCall } from './private-call.ts';
 
 interface OpenOptions {
   handle: string;
@@ -26,18 +28,20 @@ export class OpenedTabs {
     this.#documents = documents;
     watchClosedTabs(this.#onRemoved);
     void this.#inTurn(() => this.#stopListeningIfNone());
+    watchPrivateInstallLinks();
   }
 
-  open(opener: Address, { handle, url, active, insert, pinned }: OpenOptions): Promise<void> {
+  open(caller: ScriptCaller, { handle, url, active, insert, pinned }: OpenOptions): Promise<void> {
     if (!/^(https?:|data:|blob:|about:blank$|mailto:|magnet:)/.test(url))
       throw new HostError('validation', `A script cannot open ${url}.`);
+    const opener = caller.address;
     return this.#inTurn(async () => {
       watchClosedTabs(this.#onRemoved);
-      const { tabId } = opener;
-      const { id } = await openTab({
-        url,
-        active,
-        pinned,
+      const page = findPage(caller);
+      // A run has no tab, but one for a private page must stay in that page's window.
+      const tabId = page?.isPrivate ? page.tabId : opener.tabId;
+      const id = await openTab({
+        ...{ url, active, pinned, isPrivate: isPrivateCall(caller) },
         opener: tabId === undefined ? undefined : { tabId, insert },
       });
       await this.#opened.set(String(id), { opener, handle });

@@ -3,6 +3,7 @@ import type { Bytes } from '../../../core/digest.ts';
 import { HostError } from '../../../core/errors.ts';
 import { fetchHops, type HttpResponse, headerOf } from '../../platform/http/fetch-hops.ts';
 import type { Approvals } from '../approvals/approvals.ts';
+import { findPrivateStore } from '../browser/private-call.ts';
 import type { Caller } from '../caller.ts';
 import { explainFailure, toHttpRequest } from './http-request.ts';
 
@@ -47,7 +48,9 @@ export async function sendRequest(
   }
 
   try {
-    const response = await fetchHops(await toHttpRequest(input, signal), admit);
+    const request = await toHttpRequest(input, signal);
+    const privateStoreId = request.sendsCookies ? await findPrivateStore(caller) : undefined;
+    const response = await fetchHops({ ...request, privateStoreId }, admit);
     const mimeType = input.mimeType ?? headerOf(response, 'content-type') ?? '';
     const { status, statusText, url: finalUrl } = response;
     const headers = response.headers.map(([name, value]) => `${name}: ${value}\r\n`).join('');

@@ -30,7 +30,10 @@ export function click(outer: Target, selector: string, isTrusted: boolean): Prom
     await Promise.race([press(), delay(dialogWaitMs, signal)]);
     await delay(settleMs, signal);
 
-    const [url, newUrl] = await Promise.all([addressOf(id), newTabId === undefined ? undefined : addressOf(newTabId)]);
+    const [url, newUrl] = await Promise.all([
+      addressOf(target, id),
+      newTabId === undefined ? undefined : addressOf(target, newTabId),
+    ]);
     const newTab = newTabId !== undefined && newUrl !== undefined && { newTab: { tabId: newTabId, url: newUrl } };
     return { success: true, navigated: hasLoaded || url !== before, url: url ?? '', ...newTab };
   });
@@ -44,7 +47,7 @@ export async function fill(
 ): Promise<DomOutput<'fill'>> {
   const isTyped = isTrusted && (await tryTrusted(target, (send) => type(target, selector, text, send)));
   await (isTyped ? useTool(target, 'commitText') : useTool(target, 'fill', selector, text)).catch(ignoreLeaving);
-  return { success: true, url: (await addressOf(target.tab.id)) ?? '' };
+  return { success: true, url: (await addressOf(target, target.tab.id)) ?? '' };
 }
 
 /** False where it cannot be done, as when a policy forbids the debugger. Synthetic events then stand in. */
@@ -82,8 +85,8 @@ async function type(target: Target, selector: string, text: string, send: Send):
 }
 
 /** Undefined for a tab that has closed or gone out of reach. */
-async function addressOf(tabId: number): Promise<string | undefined> {
+async function addressOf({ tab: own }: Target, tabId: number): Promise<string | undefined> {
   const tab = await getTab(tabId).catch(() => undefined);
   const url = tab?.pendingUrl ?? tab?.url;
-  return url && isInReach(url) ? url : undefined;
+  return url && tab?.incognito === own.incognito && isInReach(url) ? url : undefined;
 }

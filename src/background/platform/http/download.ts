@@ -2,6 +2,7 @@ import type { Bytes } from '../../../core/digest.ts';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes } from '../../../core/limits.ts';
 import { type Admit, fetchHops, fromResponse, type Header, type HttpResponse, headerOf } from './fetch-hops.ts';
+import { findPrivateReview } from './private-reviews.ts';
 
 const silenceMs = 30_000;
 
@@ -10,6 +11,8 @@ export interface Download {
   /** Starts the message of any failure but a HostError. */
   subject: string;
   sendsCookies?: boolean;
+  /** Whose cookies are sent, if not the normal profile's. */
+  privateStoreId?: string;
   /** Asked before each hop. The clock stands still meanwhile, as it may be a prompt. */
   admit?: Admit;
   /** Needs `admit`. It does not follow a redirect to another origin. */
@@ -41,6 +44,7 @@ export async function download({
   url,
   subject,
   sendsCookies = false,
+  privateStoreId: givenStoreId,
   admit,
   credential,
   signal: outer,
@@ -56,7 +60,9 @@ export async function download({
   };
 
   async function send(address: URL): Promise<HttpResponse> {
-    if (!admit) {
+    const review = sendsCookies ? await findPrivateReview(address.href) : undefined;
+    const privateStoreId = givenStoreId ?? review?.storeId;
+    if (!admit && !privateStoreId) {
       const response = await fetch(address, {
         signal,
         credentials: sendsCookies ? 'include' : 'omit',
@@ -72,12 +78,15 @@ export async function download({
         headers,
         credentialName: credential?.[0],
         sendsCookies,
+        privateStoreId,
         redirect: 'follow',
         signal,
       },
-      (hop) => {
+      async (hop) => {
+        review?.cover(hop.href);
         clearTimeout(timer);
-        return admit(hop).finally(restartClock);
+        await admit?.(hop);
+        restartClock();
       },
     );
   }

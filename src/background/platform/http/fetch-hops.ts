@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../core/digest.ts';
+import { keepCookies, readCookieHeader } from './private-cookies.ts';
 import { withRawHead } from './raw-heads.ts';
 import { type HeaderChange, withHeaderRule } from './session-rules.ts';
 
@@ -12,6 +13,8 @@ export interface HttpRequest {
   credentialName?: string;
   body?: Blob;
   sendsCookies: boolean;
+  /** The cookies are then this store's, and the request has nothing of the normal profile's, such as its HTTP logins. */
+  privateStoreId?: string;
   extraCookie?: string;
   redirect: 'follow' | 'manual' | 'error';
   signal: AbortSignal;
@@ -30,7 +33,7 @@ export type Admit = (url: URL) => Promise<void>;
 
 const maxRedirects = 20;
 /** The browser may report a response's head after `fetch` has resolved, and for a few hosts never. */
-const headWaitMs = { redirect: 5000, final: 500 };
+const headWaitMs = { needed: 5000, wanted: 500 };
 
 export function headerOf({ headers }: { headers: Header[] }, name: string): string | undefined {
   return headers.find(([key]) => key.toLowerCase() === name)?.[1];
@@ -67,10 +70,12 @@ function followRedirect(request: HttpRequest, status: number, url: URL): HttpReq
 }
 
 /** A unique fragment marks the request, so that a header rule and a listener can tell it from its twins. */
-function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; location?: string }> {
-  const { url, method, headers, body, signal } = request;
+async function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; location?: string }> {
+  const { url, method, headers, body, signal, sendsCookies, privateStoreId } = request;
+  const storeId = sendsCookies ? privateStoreId : undefined;
+  const storedCookies = storeId ? await readCookieHeader(storeId, url) : '';
   const fragment = `#${crypto.randomUUID()}`;
-  // Without no-store, requests to one URL queue behind the HTTP cache's lock.
+  // Without no-store, requests to one URL queue behind the HTTP cache's lock, and private ones share that cache.
   const init = {
     method,
     headers,
@@ -78,27 +83,29 @@ function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; lo
     signal,
     redirect: 'manual',
     cache: 'no-store',
-    credentials: request.sendsCookies ? 'include' : 'omit',
+    credentials: sendsCookies && !storeId ? 'include' : 'omit',
   } as const;
   const marked = new Request(new URL(fragment, url), init);
 
   return withRawHead(marked.url, async (rawHead) => {
-    const fetched = await withHeaderRule(fragment, forbiddenHeaders(request, marked.headers), () => fetch(marked));
+    const changes = forbiddenHeaders(request, marked.headers, storedCookies);
+    const fetched = await withHeaderRule(fragment, changes, () => fetch(marked));
     const isRedirect = fetched.type === 'opaqueredirect';
     const head = await Promise.race([
       rawHead,
-      new Promise<undefined>((done) => setTimeout(done, headWaitMs[isRedirect ? 'redirect' : 'final'])),
+      new Promise<undefined>((done) => setTimeout(done, headWaitMs[isRedirect || storeId ? 'needed' : 'wanted'])),
     ]);
     const rawHeaders = (head?.responseHeaders ?? []).map(({ name, value = '' }): Header => [name.toLowerCase(), value]);
+    const setCookies = rawHeaders.filter(([name]) => name === 'set-cookie');
+    if (storeId)
+      await keepCookies(
+        storeId,
+        url,
+        setCookies.map(([, line]) => line),
+      );
 
     const response = fromResponse(url, fetched);
-    if (!isRedirect)
-      return {
-        response: {
-          ...response,
-          headers: [...response.headers, ...rawHeaders.filter(([name]) => name === 'set-cookie')],
-        },
-      };
+    if (!isRedirect) return { response: { ...response, headers: [...response.headers, ...setCookies] } };
     if (!head) throw new Error('it redirects without saying where');
     const statusText = head.statusLine.split(' ').slice(2).join(' ');
     const location = head.redirectUrl ?? headerOf({ headers: rawHeaders }, 'location');
@@ -106,7 +113,11 @@ function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; lo
   });
 }
 
-function forbiddenHeaders({ method, headers, extraCookie }: HttpRequest, accepted: Headers): HeaderChange[] {
+function forbiddenHeaders(
+  { method, headers, extraCookie }: HttpRequest,
+  accepted: Headers,
+  storedCookies: string,
+): HeaderChange[] {
   const changes = new Map<string, HeaderChange>();
   // The browser would name the extension, which many servers refuse.
   if (method !== 'GET' && method !== 'HEAD') changes.set('origin', { header: 'origin', operation: 'remove' });
@@ -115,6 +126,10 @@ function forbiddenHeaders({ method, headers, extraCookie }: HttpRequest, accepte
     if (header === 'content-length' || (accepted.has(header) && header !== 'user-agent')) continue;
     changes.set(header, value === '' ? { header, operation: 'remove' } : { header, operation: 'set', value });
   }
+  // As with the cookies that the browser adds, a Cookie header replaces them and `extraCookie` joins them.
+  const own = changes.get('cookie');
+  if (storedCookies && (!own || (extraCookie && !own.value)))
+    changes.set('cookie', { header: 'cookie', operation: 'set', value: storedCookies });
   if (extraCookie) {
     const given = changes.get('cookie')?.value;
     changes.set('cookie', {

@@ -3,12 +3,20 @@ import type { DomInput, DomOutput } from '../../../core/api/dom-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { delay, listen, withScope } from '../abortable.ts';
-import { assertInReach, findActiveTabId, getReachableTab, getTab, isInReach, type Tab } from './reach.ts';
+import { openTab } from './open-tab.ts';
+import { assertInReach, getCallersTab, getReachableTab, getTab, isInReach, type Tab } from './reach.ts';
 
 const defaultTimeoutMs = 30_000;
 
-export async function listTabs(): Promise<DomOutput<'listTabs'>> {
-  return (await browser.tabs.query({})).flatMap(({ id, url, pendingUrl, title = '', active, windowId, discarded }) => {
+/** What decides a call's reach, and ends it. */
+export interface Reach {
+  isPrivate: boolean;
+  signal: AbortSignal;
+}
+
+export async function listTabs(isPrivate: boolean): Promise<DomOutput<'listTabs'>> {
+  const tabs = (await browser.tabs.query({})).filter(({ incognito }) => incognito === isPrivate);
+  return tabs.flatMap(({ id, url, pendingUrl, title = '', active, windowId, discarded }) => {
     const address = url || pendingUrl || '';
     return id !== undefined && isInReach(address)
       ? { tabId: id, url: address, title, active, windowId, discarded }
@@ -19,10 +27,10 @@ export async function listTabs(): Promise<DomOutput<'listTabs'>> {
 /** The tab that a call means, loaded again if the browser had discarded it. */
 export async function resolveTab(
   tabId: number | null | undefined,
-  signal: AbortSignal,
+  { isPrivate, signal }: Reach,
   needsDocument = true,
 ): Promise<Tab> {
-  const tab = await getReachableTab(tabId ?? (await findActiveTabId()));
+  const tab = await getCallersTab(tabId, isPrivate);
   if (tab.pendingUrl === tab.url) return needsDocument ? until('committed', tab.id, defaultTimeoutMs, signal) : tab;
   if (!tab.discarded && tab.status !== 'unloaded') return tab;
   await browser.tabs.reload(tab.id);
@@ -31,7 +39,7 @@ export async function resolveTab(
 
 export async function navigate(
   { url, options }: DomInput<'navigate'>,
-  signal: AbortSignal,
+  { isPrivate, signal }: Reach,
 ): Promise<DomOutput<'navigate'>> {
   const address = URL.parse(url)?.href;
   if (!address)
@@ -40,11 +48,10 @@ export async function navigate(
 
   return withScope(signal, async (scope) => {
     const failureOf = watchFailures(address, scope);
-    const opened = await (options.tabId == null
-      ? browser.tabs.create({ url: address })
-      : browser.tabs.update((await getReachableTab(options.tabId)).id, { url: address }));
-    const tabId = opened?.id ?? -1;
-    if (options.waitUntil === false) return { tabId, url: address, title: opened?.title ?? '' };
+    const known = options.tabId == null ? undefined : await getCallersTab(options.tabId, isPrivate);
+    const updated = known && (await browser.tabs.update(known.id, { url: address }));
+    const tabId = known?.id ?? (await openTab({ url: address, isPrivate }));
+    if (options.waitUntil === false) return { tabId, url: address, title: updated?.title ?? '' };
 
     const failed = failureOf(tabId).then((error) => {
       const reason = error === 'net::ERR_ABORTED' ? 'it is a download or has no content' : error;

@@ -1,20 +1,36 @@
 import browser from 'webextension-polyfill';
+import { findActiveTab } from './tab-strip.ts';
 
 export interface NewTab {
   url: string;
+  isPrivate: boolean;
   active?: boolean;
   pinned?: boolean;
   /** The tab in whose window it opens. With `insert`, it comes right after that. */
   opener?: { tabId: number; insert: boolean };
 }
 
-export async function openTab({ opener, ...tab }: NewTab): Promise<chrome.tabs.Tab> {
+/** Always names the window: the browser would take the one in front, be it private or normal. Gives the tab's id. */
+export async function openTab({ isPrivate, opener, ...tab }: NewTab): Promise<number> {
   // The opener may have closed already, or be in a window without tabs.
-  const parent = opener && (await browser.tabs.get(opener.tabId).catch(() => undefined));
-  const beside = parent && {
-    windowId: parent.windowId,
-    openerTabId: parent.id,
-    index: opener.insert ? parent.index + 1 : undefined,
-  };
-  return browser.tabs.create({ ...tab, ...beside }).catch(() => browser.tabs.create(tab));
+  const beside = opener && (await openBeside(opener, tab).catch(() => undefined));
+  const { id } = beside ?? (await openInFront(isPrivate, tab));
+  if (id === undefined) throw new Error('The browser opened no tab.');
+  return id;
+}
+
+type Properties = Omit<NewTab, 'isPrivate' | 'opener'>;
+
+async function openBeside({ tabId, insert }: NonNullable<NewTab['opener']>, tab: Properties): Promise<{ id?: number }> {
+  const { windowId, index } = await browser.tabs.get(tabId);
+  return browser.tabs.create({ ...tab, windowId, openerTabId: tabId, index: insert ? index + 1 : undefined });
+}
+
+async function openInFront(isPrivate: boolean, tab: Properties): Promise<{ id?: number }> {
+  const front = await findActiveTab(isPrivate);
+  if (front) return browser.tabs.create({ ...tab, windowId: front.windowId });
+  const window = await browser.windows.create({ url: tab.url, incognito: isPrivate, focused: tab.active ?? true });
+  const id = window?.tabs?.[0]?.id;
+  if (id !== undefined && tab.pinned) await browser.tabs.update(id, { pinned: true });
+  return { id };
 }

@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
+import { findActiveTab } from './tab-strip.ts';
 
 /** Which tabs `CAT.agent.dom` may touch: web pages, and no page of the browser or of an extension. */
 
@@ -20,21 +21,30 @@ export function assertInReach(url: string): void {
 /** With the address that it is going to, if it has none yet. */
 export async function getTab(tabId: number): Promise<Tab> {
   const tab = await browser.tabs.get(tabId).catch(() => {
-    throw new HostError('not_found', `Tab ${tabId} not found. It may have been closed.`);
+    throw notFound(tabId);
   });
   return { ...tab, id: tabId, url: tab.url || tab.pendingUrl || 'about:blank' };
 }
 
+/** For a tab that `getCallersTab` has given: its address can change since, but not whether it is private. */
 export async function getReachableTab(tabId: number): Promise<Tab> {
-  const tab = await getTab(tabId);
+  return reachable(await getTab(tabId));
+}
+
+/** The tab that a caller names, or else its active one. To a normal caller no private tab exists, nor the reverse. */
+export async function getCallersTab(tabId: number | null | undefined, isPrivate: boolean): Promise<Tab> {
+  const id = tabId ?? (await findActiveTab(isPrivate))?.id;
+  if (id === undefined) throw new HostError('not_found', 'Active tab not found. Give a tabId.');
+  const tab = await getTab(id);
+  if (tab.incognito !== isPrivate) throw notFound(id);
+  return reachable(tab);
+}
+
+function reachable(tab: Tab): Tab {
   for (const url of [tab.url, tab.pendingUrl ?? tab.url]) assertInReach(url);
   return tab;
 }
 
-/** A prompt that has just had the focus is a popup window, and does not count. */
-export async function findActiveTabId(): Promise<number> {
-  const { id: windowId } = await browser.windows.getLastFocused({ windowTypes: ['normal'] });
-  const [tab] = await browser.tabs.query({ active: true, windowId });
-  if (tab?.id === undefined) throw new HostError('not_found', 'Active tab not found. Give a tabId.');
-  return tab.id;
+function notFound(tabId: number): HostError {
+  return new HostError('not_found', `Tab ${tabId} not found. It may have been closed.`);
 }

@@ -4,6 +4,19 @@ export async function readTabUrl(tabId: number): Promise<string | undefined> {
   return (await browser.tabs.get(tabId)).url;
 }
 
+/**
+ * The tab in front among the private windows, or among the normal ones.
+ * A prompt that has just had the focus is a popup window, and does not count.
+ */
+export async function findActiveTab(isPrivate: boolean): Promise<chrome.tabs.Tab | undefined> {
+  const [focused, active] = await Promise.all([
+    browser.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => undefined),
+    browser.tabs.query({ active: true, windowType: 'normal' }),
+  ]);
+  const own = active.filter(({ incognito }) => incognito === isPrivate).sort((a, b) => b.lastAccessed - a.lastAccessed);
+  return own.find(({ windowId }) => windowId === focused?.id) ?? own[0];
+}
+
 export function closeTab(tabId: number): Promise<void> {
   return browser.tabs.remove(tabId);
 }
