@@ -34,20 +34,17 @@ async function takeUp(tabId: number, reviewUrl: string): Promise<void> {
   // The user may have moved on meanwhile.
   if (!(await isStranded(tabId, reviewUrl))) return;
 
-  const hasLeft = await withSessionRule(letTabThrough(tabId), async () => {
-    // The page before may be named like a script too. Going back also takes the error page out of the history's way.
-    const isBack = await navigate(tabId, signal, () => browser.tabs.goBack(tabId)).then(
-      () => true,
-      () => false,
-    );
+  // The page before may be named like a script too.
+  await withSessionRule(letTabThrough(tabId), async () => {
+    // Going back takes the error page out of the Back button's way. It fails in a tab that was opened for the link.
+    await navigate(tabId, signal, () => browser.tabs.goBack(tabId)).catch(() => {});
     if (isWebPage) await navigate(tabId, signal, () => browser.tabs.update(tabId, { url: link }));
-    return isBack;
   });
   if (isWebPage) return;
 
   const review = new PrivateReview(link, storeId, openTab({ url: reviewUrl, isPrivate: false }));
   addPrivateReview(review);
-  if (!hasLeft) await dismiss(tabId);
+  if (await isStranded(tabId, reviewUrl)) await dismiss(tabId);
   await focusTab(await review.tabId);
 }
 
