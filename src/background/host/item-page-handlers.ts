@@ -1,6 +1,6 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { itemPageApis } from '../../core/api/item-page-apis.ts';
-import { maskSecrets } from '../../core/skill/config-values.ts';
+import { maskSecrets } from '../../core/skill/mask-secrets.ts';
 import { importHistory, importSkill, importUserscript } from '../features/install/import.ts';
 import { checkUpdates } from '../features/updates/check.ts';
 import { listUpdatable } from '../features/updates/schedule.ts';

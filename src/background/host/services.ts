@@ -19,7 +19,6 @@ import { Offers } from '../features/sites/offers.ts';
 import { Catalogue } from '../features/skills/catalogue.ts';
 import type { SkillDeps } from '../features/skills/deps.ts';
 import { Spaces } from '../features/spaces/spaces.ts';
-import { Debugger } from '../features/tabs/debugger.ts';
 import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
 import { Values } from '../features/values/values.ts';
@@ -32,6 +31,7 @@ import { findTopDocument } from '../platform/windows.ts';
 import type { Changes } from '../store/changes.ts';
 import type { UserscriptRow } from '../store/schema.ts';
 import { openStores, type Stores } from '../store/stores.ts';
+import { Debugger } from '../platform/tabs/debugger.ts';
 
 export interface Services extends Stores {
   skills: SkillDeps;

@@ -1,10 +1,9 @@
-import browser from 'webextension-polyfill';
 import type { DomOutput } from '../../../core/api/dom-apis.ts';
-import { delay, listen, withScope } from '../../platform/abortable.ts';
-import type { Send } from './debugger.ts';
+import { delay, withScope } from '../../platform/abortable.ts';
+import type { Send } from '../../platform/tabs/debugger.ts';
+import { nextDocument, watchTabsOpenedBy } from '../../platform/tabs/navigation.ts';
+import { getTab, isInReach } from '../../platform/tabs/reach.ts';
 import { ignoreLeaving, type Target, useTool } from './evaluate.ts';
-import { nextDocument } from './navigation.ts';
-import { getTab, isInReach } from './reach.ts';
 
 const settleMs = 500;
 /** A click that opens a dialog ends only when that is answered. */
@@ -16,12 +15,12 @@ export function click(outer: Target, selector: string, isTrusted: boolean): Prom
     const { id, url: before } = target.tab;
     let newTabId: number | undefined;
     let hasLoaded = false;
-    const onOpened = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
-      if (sourceTabId === id) newTabId ??= tabId;
+    const onOpened = (tabId: number): void => {
+      newTabId ??= tabId;
     };
 
     await useTool(target, 'aim', selector);
-    listen(browser.webNavigation.onCreatedNavigationTarget, onOpened, signal);
+    watchTabsOpenedBy(id, onOpened, signal);
     void nextDocument(id, signal).then(() => {
       hasLoaded = true;
     });
@@ -31,7 +30,10 @@ export function click(outer: Target, selector: string, isTrusted: boolean): Prom
     await Promise.race([press(), delay(dialogWaitMs, signal)]);
     await delay(settleMs, signal);
 
-    const [url, newUrl] = await Promise.all([addressOf(id), newTabId === undefined ? undefined : addressOf(newTabId)]);
+    const [url, newUrl] = await Promise.all([
+      addressOf(target, id),
+      newTabId === undefined ? undefined : addressOf(target, newTabId),
+    ]);
     const newTab = newTabId !== undefined && newUrl !== undefined && { newTab: { tabId: newTabId, url: newUrl } };
     return { success: true, navigated: hasLoaded || url !== before, url: url ?? '', ...newTab };
   });
@@ -45,7 +47,7 @@ export async function fill(
 ): Promise<DomOutput<'fill'>> {
   const isTyped = isTrusted && (await tryTrusted(target, (send) => type(target, selector, text, send)));
   await (isTyped ? useTool(target, 'commitText') : useTool(target, 'fill', selector, text)).catch(ignoreLeaving);
-  return { success: true, url: (await addressOf(target.tab.id)) ?? '' };
+  return { success: true, url: (await addressOf(target, target.tab.id)) ?? '' };
 }
 
 /** False where it cannot be done, as when a policy forbids the debugger. Synthetic events then stand in. */
@@ -83,8 +85,8 @@ async function type(target: Target, selector: string, text: string, send: Send):
 }
 
 /** Undefined for a tab that has closed or gone out of reach. */
-async function addressOf(tabId: number): Promise<string | undefined> {
+async function addressOf({ tab: own }: Target, tabId: number): Promise<string | undefined> {
   const tab = await getTab(tabId).catch(() => undefined);
   const url = tab?.pendingUrl ?? tab?.url;
-  return url && isInReach(url) ? url : undefined;
+  return url && tab?.incognito === own.incognito && isInReach(url) ? url : undefined;
 }
