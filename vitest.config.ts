@@ -14,7 +14,10 @@ export default defineConfig({
           // Loading the browser's driver for each file would take over a second.
           isolate: false,
           sequence: { groupOrder: 1 },
-          tags: [{ name: 'soak', description: 'Too slow for every run: `npm run test:soak`.' }],
+          tags: [
+            { name: 'slow', description: 'Run by CI, but not by `npm test`: `npm run test:slow`.' },
+            { name: 'soak', description: 'Too slow for CI: `npm run test:soak`.' },
+          ],
           testTimeout: 60_000,
           hookTimeout: 60_000,
           expect: { poll: { timeout: 15_000 } },

@@ -1,9 +1,3 @@
-/** The polyfill hands back Chromium's own `browser`, so Chromium's types describe it. */
-declare module 'webextension-polyfill' {
-  const browser: typeof chrome;
-  export default browser;
-}
-
 /** See tooling/bundle-as-text.ts. */
 declare module 'bundle:*' {
   const expression: string;

@@ -6,9 +6,11 @@ import { createPageGate } from './host/page-handlers.ts';
 import { createScriptGate } from './host/script-gate.ts';
 import { createServices, type Services } from './host/services.ts';
 import { createSiteGate } from './host/site-gate.ts';
+import type { Port } from './platform/events.ts';
 import { listenToBrowser, listenToUserscripts } from './platform/events.ts';
 import { onJournalWritten } from './platform/journal-storage.ts';
 import { keepAlive } from './platform/keep-alive.ts';
+import { watchPrivateInstallLinks } from './platform/private-install-links.ts';
 import { drainJournal } from './routes/journal.ts';
 import { alarmsOf, setUp } from './routes/lifecycle.ts';
 import { servePage } from './routes/page-port.ts';
@@ -29,12 +31,13 @@ services.open().finally(keepAlive()).catch(console.error);
 const drain = (): Promise<void> => drainJournal(services, scriptGate).catch(console.error);
 const journalDrained = drain();
 
-function onUserscriptPort(port: chrome.runtime.Port): void {
+function onUserscriptPort(port: Port): void {
   serveUserscripts(port, services, scriptGate, journalDrained);
 }
 
 listenToUserscripts(onUserscriptPort);
 onJournalWritten(drain);
+watchPrivateInstallLinks();
 listenToBrowser({
   onSetUp: (isBrowserStart) => setUp(services, isBrowserStart),
   onPort: (port) => servePage(port, pageGates),

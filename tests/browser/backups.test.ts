@@ -114,20 +114,17 @@ test('an export restores into a new profile whole, and carries no token, approva
   await fresh.start();
   try {
     expect(await confirmImport(await chooseBackup(fresh, await exportBackup(extension, true)))).toBe(
-      'Imported 5 of 5.',
+      'Imported 6 of 6.',
     );
     const contents = async (target) => ({
       scripts: await Promise.all(
-        (await listScripts(target)).map(async ({ id, versionId: _, ...script }) => ({
+        (await listScripts(target)).map(async (script) => ({
           ...script,
-          values: await target.api('values.list', { id }),
-          history: (await target.api('history.list', { id })).map(({ id: _, ...version }) => version),
+          values: await target.api('values.list', script),
+          history: (await target.api('history.list', script)).map(({ id: _, ...version }) => version),
         })),
       ),
-      skills: (await target.api('skills.list')).map(({ id: _, source, ...skill }) => ({
-        ...skill,
-        source: source.name,
-      })),
+      skills: await target.api('skills.list'),
       stored: await target.api('values.list', (await target.api('skills.list'))[0]),
       revisions: await target.readTable('revisions'),
       preferences: await target.api('preferences.get'),

@@ -170,7 +170,7 @@ test('no event of ours reaches the page, and a forged handshake does nothing eve
   await page.waitForFunction(() => window.outcome);
   expect(await page.evaluate(() => forge() ?? heard)).toEqual([]);
   await page.waitForTimeout(300);
-  expect((await extension.readTable('values')).map(({ key }) => key)).toEqual(['async', 'sync']);
+  expect((await extension.readTable('storedValues')).map(({ key }) => key)).toEqual(['async', 'sync']);
 });
 
 test('a script cannot take another’s API or values through their shared world', async () => {

@@ -31,7 +31,14 @@ const announcing = (name, number, ...tags) =>
 const references = (number) => ['a', 'b', 'c'].map((name) => ({ name, content: `${name} ${number} `.repeat(500) }));
 const installSkill = (name, number) =>
   skills.install(skillMd(name, `version: ${number}`), [skillScript('main', `return ${number}`)], references(number));
-const imported = { enabled: true, installtime: 1, updatetime: 1 };
+const imported = (number) => ({
+  id: '',
+  enabled: true,
+  installtime: 1,
+  updatetime: 1,
+  values: { blob: JSON.stringify(pairOf(number)) },
+});
+const arrival = { state: 'published', origin: 'import', source: theUser, createdAt: 1 };
 const pairOf = (number) => ['a', 'b'].map((key) => [key, String(number)]);
 const valuesOf = (item) => extension.api('values.list', { id: item.id });
 const updateUrl = 'http://scripts.test/updated.user.js';
@@ -68,9 +75,9 @@ const kinds = {
         await Promise.all(texts.map(([path, text]) => hashFile(path, Buffer.from(text)))),
       );
       const files = texts.map(([path, blob]) => ({ path, content: { blob } }));
-      const revisions = [{ state: 'published', source: theUser, createdAt: 1, files }];
-      const rest = { name, source: theUser, values: {}, secrets: {}, stored: pairOf(number), revisionId, revisions };
-      await extension.api('backup.importSkill', { ...imported, ...rest });
+      const names = { name, givenName: name, slug: name, source: theUser, formerSourceIds: [] };
+      const rest = { config: {}, secrets: {}, revisionId, drafts: [], held: [{ ...arrival, files }] };
+      await extension.api('backup.importSkill', { ...imported(number), ...names, ...rest });
     },
     async read({ skills }) {
       const own = skills.filter(({ name }) => name.startsWith('imported-'));
@@ -104,18 +111,11 @@ const kinds = {
   'a userscript’s import': {
     write: (number) =>
       extension.api('backup.importUserscript', {
-        ...{
-          ...imported,
-          id: '',
-          settings: defaultSettings(),
-          installUrl: '',
-          isEdited: false,
-          values: pairOf(number),
+        ...{ ...imported(number), settings: defaultSettings(), installUrl: '', isEdited: false },
+        current: {
+          ...arrival,
+          files: [{ path: 'script.user.js', content: { blob: announcing(`imported-${number}`, number) } }],
         },
-        versions: [0, number].map((n) => ({
-          ...{ origin: 'install', createdAt: n, assets: [] },
-          code: { blob: announcing(`imported-${number}`, n) },
-        })),
       }),
     async read({ scripts, ran }) {
       const own = scripts.filter(({ metadata }) => metadata.name.startsWith('imported-'));
@@ -184,7 +184,7 @@ test('a service worker that is stopped among writes loses nothing that it acknow
 
 test.each([2, 3, 4])('nor at more moments, of seed %d', { tags: ['soak'] }, (seed) => stopAt(moments(seed, 5)));
 
-test.each(moments(1, 8))('nor does a browser that is killed after %d ms', { tags: ['soak'] }, async (delayMs) => {
+test.each(moments(1, 8))('nor does a browser that is killed after %d ms', { tags: ['slow'] }, async (delayMs) => {
   await strikeWhileWriting(delayMs, () => extension.kill());
   await extension.start({ profileDir });
   await extension.api('userscripts.allowed');

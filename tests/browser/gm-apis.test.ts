@@ -18,7 +18,7 @@ async function openBeforeValues(url) {
     const result = (request) =>
       new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
     const db = await result(indexedDB.open('skillmonkey'));
-    const table = db.transaction('values', 'readwrite').objectStore('values');
+    const table = db.transaction('storedValues', 'readwrite').objectStore('storedValues');
     const hold = () => window.isHolding && result(table.count()).then(hold);
     window.isHolding = true;
     await result(table.count());

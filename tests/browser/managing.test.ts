@@ -248,7 +248,7 @@ describe('updates', () => {
     await button(page, 'Update').click();
     await page.getByText('What this version changed').waitFor();
     expect(await reportFrom('http://live.test/')).toBe('2');
-    expect(await listScripts()).toMatchObject([{ isEdited: false, offeredVersion: undefined }]);
+    expect(await listScripts()).toMatchObject([{ isEdited: false, update: undefined }]);
   });
 
   test.each([
@@ -286,5 +286,5 @@ test('the trash gives a script back with its values, or erases it for good', asy
   page.on('dialog', (dialog) => dialog.accept());
   await button(page, 'Delete for good: binned').click();
   await page.getByText('The trash is empty').waitFor();
-  expect([await extension.readTable('values'), await extension.readTable('userscriptVersions')]).toEqual([[], []]);
+  expect([await extension.readTable('storedValues'), await extension.readTable('history')]).toEqual([[], []]);
 });

@@ -159,7 +159,7 @@ describe('save', () => {
     });
     const saving = agent.save({ slug: 'shared', instructions: 'Mine.', publish: true });
     await extension.prompt();
-    expect((await extension.api('skills.get', { id })).draftId).toBe(own.revisionId);
+    expect((await extension.api('skills.get', { id })).draft.revisionId).toBe(own.revisionId);
     await extension.api('revisions.publish', own);
     expect(await codeOf(extension.approved(saving, 'Allow once'))).toBe('revision_mismatch 409');
     expect(await agent.recall({ slug: 'shared' })).toMatchObject({ revision_id: own.revisionId });

@@ -58,7 +58,7 @@ describe('the install page', () => {
     extension.server.serve(url, userscript('<b>Shown</b>', '"swapped"', ...tags));
     await installButton(page).click();
     await installButton(page).waitFor({ state: 'detached' });
-    const stored = (await extension.readTable('userscriptVersions')).filter(({ code }) => code.includes('Shown'));
+    const stored = (await extension.readStoredCode()).filter((code) => code.includes('Shown'));
     expect(stored).toEqual([expect.objectContaining({ code: expect.stringContaining('"first"') })]);
   });
 

@@ -13,7 +13,7 @@ beforeAll(async () => {
 });
 
 const row = (title) => page.locator('.row', { hasText: title });
-const stored = async () => (await extension.readTable('settings')).find(({ key }) => key === 'runLog')?.value ?? [];
+const stored = () => extension.readTable('runs');
 
 test('a run shows with its caller, revision, duration, outcome and console, and no secret is kept', async () => {
   await page.getByText('No runs yet').waitFor();
@@ -48,7 +48,9 @@ test('a running one can be stopped', async () => {
 
 test('the log outlives the service worker, and a run that was cut off says so', async () => {
   const call = failure(skills.run('cut', 'await new Promise(() => {})'));
-  await expect.poll(stored).toContainEqual(expect.objectContaining({ skillName: 'cut' }));
+  await expect
+    .poll(stored)
+    .toContainEqual(expect.objectContaining({ owner: expect.objectContaining({ name: 'cut' }) }));
   await extension.stopServiceWorker();
   await call;
   await row('cut/main').getByText('Interrupted').waitFor();
@@ -63,7 +65,7 @@ test('it keeps the last 1,000 runs and 2 MiB of output, and can be cleared', { t
     );
   await skills.installScript('brief', 'return 1');
   await burst('brief', 1100);
-  expect(new Set((await extension.api('runs.list')).map(({ skillName }) => skillName))).toEqual(new Set(['brief']));
+  expect(new Set((await extension.api('runs.list')).map(({ owner }) => owner.name))).toEqual(new Set(['brief']));
   await expect.poll(async () => (await stored()).length).toBe(1000);
 
   await skills.installScript('loud', 'for (let i = 0; i < 12; i++) console.log("x".repeat(8000))');

@@ -131,7 +131,7 @@ const screens = {
 
 test.each(Object.entries(screens))(
   '%s has no serious axe finding, light and dark, and fits 400 px',
-  { tags: ['soak'] },
+  { tags: ['slow'] },
   async (name, open) => {
     const page = await open();
     await page.evaluate(axe.source);
@@ -180,7 +180,7 @@ test('a skill can be made, run and published by keyboard alone', async () => {
   );
 });
 
-test('the pages speak Simplified Chinese where the browser picks that catalogue', { tags: ['soak'] }, async () => {
+test('the pages speak Simplified Chinese where the browser picks that catalogue', { tags: ['slow'] }, async () => {
   // A browser without its own Chinese language pack cannot be switched to it, so English is taken away instead.
   const extensionDir = writeFolder({});
   cpSync('dist/extension', extensionDir, { recursive: true });

@@ -49,7 +49,7 @@ test('a site reaches no other API by forging the events', async () => {
   const page = await extension.open('http://shop.test/');
   const codes = await page.evaluate(async () => {
     const codes = [];
-    for (const name of ['skills.get', 'skills.install', 'sites.offer', 'backup.export']) {
+    for (const name of ['skills.get', 'skills.install', 'sites.offer', 'backup.readIndex']) {
       const reply = new Promise((resolve) => addEventListener('skillmonkey-reply', resolve, { once: true }));
       dispatchEvent(new CustomEvent('skillmonkey-request', { detail: { id: 1, name, input: { name: 'private' } } }));
       codes.push((await reply).detail.error.code);

@@ -153,7 +153,7 @@ test('nested runs and their prompts end with the run that started them', async (
 
   await extension.api(
     'runs.stop',
-    (await extension.api('runs.list')).find(({ skillName }) => skillName === 'parent'),
+    (await extension.api('runs.list')).find(({ owner }) => owner.name === 'parent'),
   );
   expect((await call).code).toBe('cancelled');
   await extension.untilCalm();

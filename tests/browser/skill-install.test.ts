@@ -179,7 +179,7 @@ test.each([
   expect(await skills.get('evil')).toBeNull();
 });
 
-test('updates go by semver, or without a version by content, and show the diff and what is newly asked for', async () => {
+test('updates go by version, or without a version by content, and show the diff and what is newly asked for', async () => {
   const publish = (name, lines, body, ...tags) =>
     serve(`http://updates.test/${name}`, {
       'SKILL.cat.md': skillMd(name, 'scripts: [main.js]', ...lines),
@@ -203,7 +203,7 @@ test('updates go by semver, or without a version by content, and show the diff a
   await page.locator('.cm-deletedChunk', { hasText: 'return "old"' }).waitFor();
   await clickInstall(page);
   expect((await skills.get('newer')).version).toBe('1.10.0');
-  expect((await extension.api('skills.list')).filter((skill) => skill.offeredVersion !== undefined)).toMatchObject([
+  expect((await extension.api('skills.list')).filter((skill) => skill.update?.found)).toMatchObject([
     { name: 'changed' },
   ]);
 });

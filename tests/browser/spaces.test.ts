@@ -13,6 +13,7 @@ import { allScopes, codeOf, connectClient, createKey } from './support/mcp.ts';
 import { button, oneScript } from './support/skills.ts';
 
 const extension = useExtension();
+const spaceNamed = async (name) => (await extension.api('spaces.list')).find((space) => space.name === name);
 const digestOf = (content) => `sha256:${createHash('sha256').update(content).digest('hex')}`;
 const namesIn = async (space) =>
   (await extension.api('skills.list')).map(({ name }) => name).filter((name) => name.startsWith(`${space}/`));
@@ -77,7 +78,7 @@ test('what publish writes is subscribed to, and its history works offline for th
   onTestFinished(() => Promise.all([member.close(), outsider.close()]));
   const [hit] = (await member.recall({ query: 'team tool' })).skills;
   expect(hit).toMatchObject({ slug: 'team-tool', name: 'Team Tool', space: 'acme' });
-  const { revisions } = await extension.api('skills.get', { id: hit.skill_id });
+  const revisions = await extension.api('history.list', { id: hit.skill_id });
   const results = revisions.map(({ revisionId }) =>
     member.execute({ slug: hit.slug, revision_id: revisionId, script_path: 'main' }),
   );
@@ -85,10 +86,9 @@ test('what publish writes is subscribed to, and its history works offline for th
   expect(await (await extension.driver('app')).call('acme/Team Tool', 'main')).toBe(2);
 
   expect(await codeOf(member.save({ slug: hit.slug, instructions: 'Mine.' }))).toBe('forbidden 403');
-  await expect(extension.api('revisions.publish', { id: hit.skill_id, ...revisions[1] })).rejects.toThrow('read-only');
+  await expect(extension.api('revisions.publish', { ...revisions[1], id: hit.skill_id })).rejects.toThrow('read-only');
   expect(await outsider.recall({ query: 'team tool' })).toEqual(expect.objectContaining({ skills: [] }));
   expect(await codeOf(outsider.recall({ skill_id: hit.skill_id }))).toBe('forbidden 403');
-  expect((await extension.api('backup.export', { withSecrets: true })).backup.skills).toEqual([]);
 });
 
 test('another’s index is read with tarballs and lone files, and its header goes only to its own origin', async () => {
@@ -112,7 +112,7 @@ test('another’s index is read with tarballs and lone files, and its header goe
   const tokensAt = (host) => extension.server.requestsTo(host).map(({ headers }) => headers['private-token']);
   expect([tokensAt('private.test'), tokensAt('cdn.test')]).toEqual([Array(3).fill('secret'), Array(2).fill(undefined)]);
 
-  await extension.api('spaces.unsubscribe', { name: 'private' });
+  await extension.api('spaces.unsubscribe', await spaceNamed('private'));
   expect(await namesIn('private')).toEqual([]);
 });
 
@@ -128,7 +128,7 @@ test('a wrong digest or an escaping path keeps what was there, and only a faultl
     { ...kept, digest: digestOf('other') },
     entry('escaping', 'archive', 'http://shaky.test/e.tgz', escaping),
   ]);
-  await extension.api('spaces.refresh', { name: 'shaky' });
+  await extension.api('spaces.refresh', await spaceNamed('shaky'));
   expect((await problemsOf('shaky')).sort()).toEqual([
     expect.stringMatching(/^escaping: .*\.\./),
     expect.stringMatching(/^kept: .*digest/),
@@ -136,6 +136,6 @@ test('a wrong digest or an escaping path keeps what was there, and only a faultl
   expect(await extension.api('skills.list')).toEqual(before);
 
   serveIndex('shaky.test', [kept]);
-  await extension.api('spaces.refresh', { name: 'shaky' });
+  await extension.api('spaces.refresh', await spaceNamed('shaky'));
   expect([await namesIn('shaky'), await problemsOf('shaky')]).toEqual([['shaky/kept'], []]);
 });

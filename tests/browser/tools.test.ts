@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { zipOf } from '../fixtures/folders.ts';
 import { plainTool, toolFiles } from '../fixtures/tools.ts';
+import { readBackupIndex } from './support/backups.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
 import { button, clickInstall, link } from './support/skills.ts';
@@ -163,9 +164,7 @@ test('the prompt is skipped only when the tool allows it and the user has switch
 
   expect((await skills.call('auto', 'auto')).action.primaryConfirmed).toBe(true);
   await extension.approved(run(askingTool('manual', prompt)), 'Go');
-  expect((await extension.api('backup.export', { withSecrets: true })).backup.preferences).not.toHaveProperty(
-    'approvesTools',
-  );
+  expect((await readBackupIndex(extension)).preferences).not.toHaveProperty('approvesTools');
 });
 
 test('only the Test button runs the test functions, and shows each call', async () => {
@@ -229,7 +228,7 @@ test.each([
 test('call takes a revision, which must be a published one of that skill', async () => {
   for (const n of [1, 2]) await skills.installScript('pinned', `return ${n}`);
   const { id } = (await extension.api('skills.list')).find(({ name }) => name === 'pinned');
-  const { revisionId } = (await extension.api('skills.get', { id })).revisions[1];
+  const { revisionId } = (await extension.api('history.list', { id }))[1];
   expect(await skills.call('pinned', 'main', {}, { revision: revisionId })).toBe(1);
   expect((await failure(skills.call('flood', 'main', {}, { revision: revisionId }))).code).toBe('not_found');
   await extension.api('revisions.archive', { id, revisionId });

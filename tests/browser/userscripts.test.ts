@@ -63,9 +63,7 @@ test('installing the same name again updates the script, and keeps the earlier v
   for (const version of [1, 2])
     await extension.install(userscript('Twice', report(version), '@match http://twice.test/*'));
   expect(await reportFrom('http://twice.test/')).toBe(2);
-  expect((await extension.readTable('userscriptVersions')).filter(({ code }) => code.includes('Twice'))).toHaveLength(
-    2,
-  );
+  expect((await extension.readStoredCode()).filter((code) => code.includes('Twice'))).toHaveLength(2);
 });
 
 test('a script that throws has its true line, and stops no other', async () => {

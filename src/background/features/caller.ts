@@ -13,6 +13,8 @@ export interface Page {
   tabId: number;
   documentId: string;
   url: string;
+  /** Of the tab, which differs from `url` in a frame. */
+  topUrl?: string;
   isPrivate: boolean;
 }
 

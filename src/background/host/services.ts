@@ -27,11 +27,11 @@ import { LookupCache } from '../platform/lookup-cache.ts';
 import { connectOffscreen, type DocumentTools, type Toolbox } from '../platform/offscreen-clients.ts';
 import { OffscreenDocument } from '../platform/offscreen-document.ts';
 import { SessionMap } from '../platform/session-map.ts';
+import { Debugger } from '../platform/tabs/debugger.ts';
 import { findTopDocument } from '../platform/windows.ts';
 import type { Changes } from '../store/changes.ts';
 import type { UserscriptRow } from '../store/schema.ts';
 import { openStores, type Stores } from '../store/stores.ts';
-import { Debugger } from '../platform/tabs/debugger.ts';
 
 export interface Services extends Stores {
   skills: SkillDeps;

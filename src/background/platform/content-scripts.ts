@@ -1,10 +1,8 @@
-import browser from 'webextension-polyfill';
-
 type ContentScript = { id: string; js: string[]; matches: string[]; world?: 'MAIN' };
 
 /** Makes a script run at the start of every frame that fits `matches`, and in no other. */
 export async function setContentScript(wanted: ContentScript): Promise<void> {
-  const { scripting } = browser;
+  const { scripting } = chrome;
   const script = { ...wanted, runAt: 'document_start' as const, allFrames: true };
   const ids = [script.id];
   const [registered] = await scripting.getRegisteredContentScripts({ ids });

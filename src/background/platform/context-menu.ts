@@ -1,5 +1,3 @@
-import browser from 'webextension-polyfill';
-
 export interface MenuEntry {
   id: string;
   title: string;
@@ -9,9 +7,9 @@ export interface MenuEntry {
 
 /** Replaces the extension's entries in the context menu of pages. */
 export async function setContextMenu(entries: MenuEntry[]): Promise<void> {
-  await browser.contextMenus.removeAll();
+  await chrome.contextMenus.removeAll();
   for (const { id, title, patterns } of entries) {
-    browser.contextMenus.create({
+    chrome.contextMenus.create({
       id,
       // The browser reads "%s" as the selection and "&" as an access key.
       title: title.replaceAll('%s', '%\u200Bs').replaceAll('&', '&&'),

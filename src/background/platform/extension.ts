@@ -1,8 +1,7 @@
-import browser from 'webextension-polyfill';
-
-export const ownVersion = browser.runtime.getManifest().version;
+export const ownVersion = chrome.runtime.getManifest().version;
 
 /** The URL of a file of the built extension. */
-export const ownUrl = (path: string): string => browser.runtime.getURL(path);
+export const ownUrl = (path: string): string => chrome.runtime.getURL(path);
 
-export const setBadgeColour = (color: string): Promise<void> => browser.action.setBadgeBackgroundColor({ color });
+/** The text of a file of the built extension. */
+export const readOwnFile = async (path: string): Promise<string> => (await fetch(ownUrl(path))).text();

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { pages } from '../../core/pages.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
@@ -14,7 +13,7 @@ const addresses = [userscriptAddress, skillAddress];
 export const installAddress = new RegExp(addresses.join('|'), 'i');
 
 /** The install page's address, up to the link that it reviews. */
-export const reviewPrefix = `${browser.runtime.getURL(pages.install)}?url=`;
+export const reviewPrefix = `${chrome.runtime.getURL(pages.install)}?url=`;
 
 const toInstallPage = (regexFilter: string): Rule => ({
   condition: { regexFilter, resourceTypes: ['main_frame'], requestMethods: ['get'] },
@@ -34,18 +33,18 @@ export const letTabThrough = (tabId: number): Rule => ({
 
 /** Sends `*.user.js` and `*.cat.md` addresses to the install page. The rules are dynamic because they hold the extension's id. */
 export async function redirectInstallLinks(): Promise<void> {
-  const present = idsWithin(ruleIds.installLinks, await browser.declarativeNetRequest.getDynamicRules());
+  const present = idsWithin(ruleIds.installLinks, await chrome.declarativeNetRequest.getDynamicRules());
   const [firstId] = ruleIds.installLinks;
   const wasMissing = present.length === 0;
-  await browser.declarativeNetRequest.updateDynamicRules({
+  await chrome.declarativeNetRequest.updateDynamicRules({
     removeRuleIds: present,
     addRules: [...addresses.map(toInstallPage), codeHostPages].map((rule, index) => ({ ...rule, id: firstId + index })),
   });
 
   // A script that was opened before the rule was there is on show as text.
-  for (const { id, pendingUrl, url = '' } of wasMissing ? await browser.tabs.query({}) : []) {
+  for (const { id, pendingUrl, url = '' } of wasMissing ? await chrome.tabs.query({}) : []) {
     const address = pendingUrl ?? url;
-    if (id !== undefined && installAddress.test(address)) await browser.tabs.update(id, { url: address });
+    if (id !== undefined && installAddress.test(address)) await chrome.tabs.update(id, { url: address });
   }
 }
 
@@ -63,7 +62,7 @@ export async function letThroughIfPage(
   const untilFailed = (signal: AbortSignal): Promise<void> =>
     new Promise((resolve) => {
       const onError = (failed: { tabId: number }): void => void (failed.tabId === tabId && resolve());
-      listen(browser.webNavigation.onErrorOccurred, onError, signal);
+      listen(chrome.webNavigation.onErrorOccurred, onError, signal);
       onLetThrough();
     });
   await withSessionRule(letTabThrough(tabId), () => withScope(outer, untilFailed));

@@ -1,5 +1,3 @@
-import browser from 'webextension-polyfill';
-
 /** The browser stops a service worker after 30 s without an event or API call. An open port does not count. */
 const beatMs = 20_000;
 
@@ -10,7 +8,7 @@ let timer: number | undefined;
 export function keepAlive(): () => void {
   holders++;
   timer ??= setInterval(() => {
-    if (holders > 0) void browser.runtime.getPlatformInfo();
+    if (holders > 0) void chrome.runtime.getPlatformInfo();
     else {
       clearInterval(timer);
       timer = undefined;

@@ -1,5 +1,3 @@
-import browser from 'webextension-polyfill';
-
 export interface Notification {
   title: string;
   message: string;
@@ -12,12 +10,12 @@ export interface Notification {
 /** Takes the place of any with the same id. */
 export async function putUpNotification(id: string, { imageUrl, ...content }: Notification): Promise<void> {
   const show = (iconUrl: string): Promise<string> =>
-    browser.notifications.create(id, { type: 'basic', iconUrl, ...content });
-  const ownIcon = browser.runtime.getURL('icons/128.png');
+    chrome.notifications.create(id, { type: 'basic', iconUrl, ...content });
+  const ownIcon = chrome.runtime.getURL('icons/128.png');
   // The browser shows nothing at all when it cannot load the image.
   await show(imageUrl ?? ownIcon).catch(() => show(ownIcon));
 }
 
 export async function takeDownNotification(id: string): Promise<void> {
-  await browser.notifications.clear(id);
+  await chrome.notifications.clear(id);
 }

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { pages } from '../../core/pages.ts';
 import { holdForLife, idleLifetimeMs, lifeLocks, type PortTarget } from '../../core/protocol/offscreen.ts';
 import { keepAlive } from './keep-alive.ts';
@@ -49,7 +48,7 @@ export class OffscreenDocument {
     const idleTimer = setInterval(() => {
       if (this.#users > 0 || performance.now() - this.#lastUsedAt < idleLifetimeMs) return;
       end();
-      this.#closing = browser.offscreen.closeDocument().catch(console.error);
+      this.#closing = chrome.offscreen.closeDocument().catch(console.error);
     }, idleLifetimeMs / 10);
 
     lifetime.signal.addEventListener('abort', () => {
@@ -65,7 +64,7 @@ export class OffscreenDocument {
 
   async #findOrCreate(): Promise<Client> {
     await Promise.all([this.#isLocked, this.#closing]);
-    const url = browser.runtime.getURL(pages.offscreen);
+    const url = chrome.runtime.getURL(pages.offscreen);
     const find = async (): Promise<Client | undefined> =>
       (await self.clients.matchAll({ includeUncontrolled: true })).find((client) => client.url === url);
 
@@ -74,8 +73,8 @@ export class OffscreenDocument {
     if (survivor) return survivor;
 
     // A document that crashed, or is just closing, still takes the one place there is.
-    if (await browser.offscreen.hasDocument()) await browser.offscreen.closeDocument().catch(console.error);
-    await browser.offscreen.createDocument({
+    if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument().catch(console.error);
+    await chrome.offscreen.createDocument({
       url,
       reasons: ['IFRAME_SCRIPTING', 'WORKERS', 'CLIPBOARD', 'BLOBS'],
       justification:

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { listen, withScope } from './abortable.ts';
 import { findCookieStore } from './cookies.ts';
 import { addPrivateReview, PrivateReview } from './http/private-reviews.ts';
@@ -17,7 +16,7 @@ const maxHandlingMs = 60_000;
  * Must be called at start-up. The browser applies the filter, so no other page load wakes the service worker.
  */
 export function watchPrivateInstallLinks(): void {
-  browser.webNavigation.onErrorOccurred.addListener(onFailed, { url: [{ urlPrefix: reviewPrefix }] });
+  chrome.webNavigation.onErrorOccurred.addListener(onFailed, { url: [{ urlPrefix: reviewPrefix }] });
 }
 
 function onFailed({ tabId, frameId, url, error }: Navigation & { error: string }): void {
@@ -37,8 +36,8 @@ async function takeUp(tabId: number, reviewUrl: string): Promise<void> {
   // The page before may be named like a script too.
   await withSessionRule(letTabThrough(tabId), async () => {
     // Going back takes the error page out of the Back button's way. It fails in a tab that was opened for the link.
-    await navigate(tabId, signal, () => browser.tabs.goBack(tabId)).catch(() => {});
-    if (isWebPage) await navigate(tabId, signal, () => browser.tabs.update(tabId, { url: link }));
+    await navigate(tabId, signal, () => chrome.tabs.goBack(tabId)).catch(() => {});
+    if (isWebPage) await navigate(tabId, signal, () => chrome.tabs.update(tabId, { url: link }));
   });
   if (isWebPage) return;
 
@@ -49,7 +48,7 @@ async function takeUp(tabId: number, reviewUrl: string): Promise<void> {
 }
 
 async function isStranded(tabId: number, reviewUrl: string): Promise<boolean> {
-  const tab = await browser.tabs.get(tabId).catch(() => undefined);
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
   return tab?.incognito === true && (tab.pendingUrl ?? tab.url) === reviewUrl;
 }
 
@@ -58,9 +57,9 @@ function navigate(tabId: number, outer: AbortSignal, start: () => Promise<unknow
   return withScope(outer, async (signal) => {
     const { promise, resolve } = Promise.withResolvers<void>();
     const onEnd = (event: Navigation): void => void (event.tabId === tabId && event.frameId === 0 && resolve());
-    listen(browser.webNavigation.onCommitted, onEnd, signal);
-    listen(browser.webNavigation.onErrorOccurred, onEnd, signal);
-    listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
+    listen(chrome.webNavigation.onCommitted, onEnd, signal);
+    listen(chrome.webNavigation.onErrorOccurred, onEnd, signal);
+    listen(chrome.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
     await start();
     await promise;
   });
@@ -68,6 +67,6 @@ function navigate(tabId: number, outer: AbortSignal, start: () => Promise<unknow
 
 /** For a tab that was opened for the link. The last private tab stays, as its cookies would go with it. */
 async function dismiss(tabId: number): Promise<void> {
-  const hasOthers = (await browser.tabs.query({})).some(({ id, incognito }) => incognito && id !== tabId);
-  await (hasOthers ? closeTab(tabId) : browser.tabs.update(tabId, { url: 'about:blank' }));
+  const hasOthers = (await chrome.tabs.query({})).some(({ id, incognito }) => incognito && id !== tabId);
+  await (hasOthers ? closeTab(tabId) : chrome.tabs.update(tabId, { url: 'about:blank' }));
 }

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { HostError, messageOf } from '../../core/errors.ts';
 import { safeFileName } from '../../core/file-name.ts';
 import type { DocumentTools } from './offscreen-clients.ts';
@@ -30,12 +29,12 @@ export function saveDownload(
       filename.includes('.') ? blob.slice(0, blob.size, 'application/octet-stream') : blob,
     );
     try {
-      const id = await browser.downloads.download({ url, filename, ...options });
+      const id = await chrome.downloads.download({ url, filename, ...options });
       for (;;) {
-        const [item] = await browser.downloads.search({ id });
+        const [item] = await chrome.downloads.search({ id });
         if (item?.state === 'complete') return;
         if (item?.state !== 'in_progress') throw new Error(item?.error ?? 'it was removed');
-        if (signal.aborted) await browser.downloads.cancel(id);
+        if (signal.aborted) await chrome.downloads.cancel(id);
         await new Promise((resolve) => setTimeout(resolve, pollMs));
       }
     } catch (error) {

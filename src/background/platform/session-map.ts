@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import type { SessionOwner } from './shared-state.ts';
 
 /** A map that outlives the service worker, but not the browser. */
@@ -29,7 +28,7 @@ export class SessionMap<Value> {
       const changed = [...this.#unwritten].filter((name) => entries.has(name));
       this.#unwritten.clear();
       this.#writing = undefined;
-      return browser.storage.session.set(
+      return chrome.storage.session.set(
         Object.fromEntries(changed.map((name) => [this.#prefix + name, entries.get(name)])),
       );
     });
@@ -37,18 +36,18 @@ export class SessionMap<Value> {
   }
 
   async delete(key: string): Promise<void> {
-    if ((await this.#load()).delete(key)) await browser.storage.session.remove(this.#prefix + key);
+    if ((await this.#load()).delete(key)) await chrome.storage.session.remove(this.#prefix + key);
   }
 
   /** Listening for closed tabs would wake the service worker for each, so their entries are swept up instead. */
   async dropClosedTabs(tabIdOf: (value: Value) => number): Promise<void> {
     const entries = [...(await this.#load())];
-    const open = new Set((await browser.tabs.query({})).map(({ id }) => id));
+    const open = new Set((await chrome.tabs.query({})).map(({ id }) => id));
     for (const [key, value] of entries) if (!open.has(tabIdOf(value))) await this.delete(key);
   }
 
   #load(): Promise<Map<string, Value>> {
-    this.#entries ??= browser.storage.session.get(null).then((all) => {
+    this.#entries ??= chrome.storage.session.get(null).then((all) => {
       const own = Object.entries(all).filter(([key]) => key.startsWith(this.#prefix));
       return new Map(own.map(([key, value]) => [key.slice(this.#prefix.length), value as Value]));
     });

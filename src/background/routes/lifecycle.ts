@@ -1,8 +1,8 @@
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
 import { checkOnSchedule, scheduleUpdates } from '../features/updates/schedule.ts';
 import type { Services } from '../host/services.ts';
+import { setBadgeColour } from '../platform/badge.ts';
 import type { Listeners } from '../platform/events.ts';
-import { setBadgeColour } from '../platform/extension.ts';
 import { redirectInstallLinks } from '../platform/install-links.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
 import { createSerial } from '../platform/serial.ts';

@@ -3,10 +3,17 @@ import type { Connection } from '../../core/rpc/session.ts';
 import { effective } from '../../core/userscript/effective.ts';
 import { fitsRules } from '../../core/userscript/url-rules.ts';
 import type { Page, UserscriptIdentity } from '../features/caller.ts';
+import type { Port } from '../platform/events.ts';
 import type { UserscriptRow } from '../store/schema.ts';
 
-export function toPage({ url = '', tab, documentId = '' }: chrome.runtime.MessageSender): Page {
-  return { tabId: tab?.id ?? -1, documentId, url, isPrivate: tab?.incognito === true };
+export function toPage({ url = '', tab, documentId = '', frameId }: NonNullable<Port['sender']>): Page {
+  return {
+    tabId: tab?.id ?? -1,
+    documentId,
+    url,
+    topUrl: frameId ? tab?.url : undefined,
+    isPrivate: tab?.incognito === true,
+  };
 }
 
 /** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
@@ -18,7 +25,7 @@ export function toCaller(
   const { id, token, enabled, metadata } = script;
   const { rules, connects } = effective(script);
   if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
-  if (!URL.canParse(page.url) || !fitsRules(rules, page.url)) {
+  if (!URL.canParse(page.url) || !fitsRules(rules, page.url, page.topUrl)) {
     throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
   }
   return {

@@ -2,6 +2,7 @@ import { HostError } from '../../core/errors.ts';
 import type { Gate, ScriptCaller, UserscriptIdentity } from '../features/caller.ts';
 import { tieCallsTo } from '../features/lifetimes.ts';
 import type { Services } from '../host/services.ts';
+import type { Port } from '../platform/events.ts';
 import type { UserscriptRow } from '../store/schema.ts';
 import { servePort } from './serve-port.ts';
 import { toCaller, toPage } from './to-caller.ts';
@@ -14,7 +15,7 @@ interface Presence {
 
 /** A document's port. A userscript is known by the token in each request. */
 export function serveUserscripts(
-  port: chrome.runtime.Port,
+  port: Port,
   { scriptsByToken, documents, lifetimes }: Services,
   gate: Gate<ScriptCaller>,
   journalDrained: Promise<unknown>,

@@ -81,7 +81,7 @@ async function manageExtensions(context: BrowserContext, ...calls: [method: stri
 export async function installUserscript(context: BrowserContext, url: string): Promise<void> {
   const page = await context.newPage();
   await page.goto(url);
-  const button = page.getByRole('button', { name: 'Install', exact: true });
+  const button = page.getByRole('button', { name: /^(Install|Update|Reinstall|Downgrade)$/ });
   await button.click();
   await button.waitFor({ state: 'detached' });
   await page.close();

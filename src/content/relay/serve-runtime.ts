@@ -48,7 +48,7 @@ export function serveRuntime(line: Node, relay: Relay, onAnnounce: () => void): 
   function admit(announced: Announcement[]): boolean {
     let matcher: ((rules: UrlRules) => boolean) | undefined;
     const fits = (rules: UrlRules): boolean => {
-      matcher ??= matcherFor(location.href);
+      matcher ??= matcherFor(location.href, [...location.ancestorOrigins].at(-1));
       return matcher(rules);
     };
     const admitted = announced.filter((script) => (!script.rules || fits(script.rules)) && scripts.add(script, notify));

@@ -38,13 +38,20 @@ export function effective(script: Configured): Effective {
   const list = (name: keyof RuleLists): string[] => effectiveList(script, name);
   const rules = (...names: (keyof typeof ruleParsers)[]): UrlRule[] =>
     names.flatMap((name) => list(name).flatMap((text) => ruleParsers[name](text) ?? []));
+  const offSites = script.settings.added.excludeMatches
+    .flatMap((text) => parseMatch(text) ?? [])
+    .filter((rule) => rule.kind === 'pattern' && rule.path === '/*');
   return {
     matches: list('matches'),
     includes: list('includes'),
     excludes: list('excludes'),
     excludeMatches: list('excludeMatches'),
     connects: list('connects'),
-    rules: { include: rules('matches', 'includes'), exclude: rules('excludeMatches', 'excludes') },
+    rules: {
+      include: rules('matches', 'includes'),
+      exclude: rules('excludeMatches', 'excludes'),
+      ...(offSites.length > 0 && { offSites }),
+    },
     runAt: effectiveRunAt(script),
     noframes: script.settings.noframes ?? script.metadata.noframes,
   };

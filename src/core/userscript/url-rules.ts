@@ -8,6 +8,8 @@ export type UrlRule =
 export interface UrlRules {
   include: UrlRule[];
   exclude: UrlRule[];
+  /** The sites that the user has switched it off for, which holds in their frames too. */
+  offSites?: UrlRule[];
 }
 
 /** What `.tld` stands for: one label, or a registry's own second level under a country code. */
@@ -25,20 +27,26 @@ export function withoutFinalDot(host: string): string {
   return host.replace(/(?<=[^.])\.$/, '');
 }
 
-export function fitsRules(rules: UrlRules, href: string): boolean {
-  return matcherFor(href)(rules);
+export function fitsRules(rules: UrlRules, href: string, topUrl?: string): boolean {
+  return matcherFor(href, topUrl)(rules);
 }
 
-/** Reads the address once, for the rules of many scripts. */
-export function matcherFor(address: string): (rules: UrlRules) => boolean {
+/** Reads the address once, for the rules of many scripts. `topUrl` is that of the page which a frame is in. */
+export function matcherFor(address: string, topUrl = ''): (rules: UrlRules) => boolean {
+  const fits = testerFor(address);
+  const fitsTop = URL.canParse(topUrl) ? testerFor(topUrl) : undefined;
+  return ({ include, exclude, offSites }) =>
+    include.some(fits) && !exclude.some(fits) && !(fitsTop && offSites?.some(fitsTop));
+}
+
+function testerFor(address: string): (rule: UrlRule) => boolean {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
   url.hostname = withoutFinalDot(url.hostname);
   const { href, protocol, hostname, port, pathname, search } = url;
   const hosts = [...new Set([hostname, hostname.replace(publicSuffix, '.tld')])];
   const parts = { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
-  const fits = (rule: UrlRule): boolean => fitsRule(rule, parts);
-  return ({ include, exclude }) => include.some(fits) && !exclude.some(fits);
+  return (rule) => fitsRule(rule, parts);
 }
 
 function fitsRule(rule: UrlRule, url: Address): boolean {

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import browser from 'webextension-polyfill';
 import { skillAddress } from '../../core/skill/address.ts';
 import { call } from '../shared/background.ts';
 import { Brand } from '../shared/brand.tsx';
 import { WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
+import { findOwnTabId } from '../shared/platform.ts';
 import { useQuery } from '../shared/use-query.ts';
 import { type Candidates, downloadCandidates } from '../skill/candidates.ts';
 import { PackageInstall } from '../skill/package-install.tsx';
@@ -31,7 +31,7 @@ function SkillInstall(): ReactNode {
 
 /** Ends only if the address is a file to install. */
 async function leaveIfPage(): Promise<void> {
-  const tabId = (await browser.tabs.getCurrent())?.id ?? -1;
+  const tabId = await findOwnTabId();
   await call(
     'installLinks.letThroughIfPage',
     { url, tabId },

@@ -3,11 +3,11 @@ import type { TabScript } from '../../core/api/userscript-page-apis.ts';
 import { pages } from '../../core/pages.ts';
 import { call } from '../shared/background.ts';
 import { t } from '../shared/messages.ts';
+import { openOwnPage, type Tab } from '../shared/platform.ts';
 import { nameOf } from '../shared/script-text.ts';
 import { Switch } from '../shared/switch.tsx';
 import { useKeyDown } from '../shared/use-key-down.ts';
 import { refreshQueries } from '../shared/use-query.ts';
-import { openOwnPage, type Tab } from './platform.ts';
 
 interface PopupScriptProps {
   entry: TabScript;

@@ -7,9 +7,9 @@ import { Brand } from '../shared/brand.tsx';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
+import { findTab, reloadTab, type Tab } from '../shared/platform.ts';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
-import { findTab, reloadTab, type Tab } from './platform.ts';
 import { OptionsLink, PopupScript } from './popup-script.tsx';
 import './popup.css';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import browser from 'webextension-polyfill';
 import { call } from './background.ts';
 import { t } from './messages.ts';
+import { openOwnPage, settingsUrl } from './platform.ts';
 
 const probeIntervalMs = 1000;
 
@@ -21,7 +21,6 @@ export function AllowUserScripts(): ReactNode {
   }, [isAllowed]);
 
   if (isAllowed) return null;
-  const settingsUrl = `chrome://extensions/?id=${browser.runtime.id}`;
   return (
     <section className="notice warning" role="alert">
       <h2>{t('allowTitle')}</h2>
@@ -33,7 +32,7 @@ export function AllowUserScripts(): ReactNode {
         <li>{t('allowStep2')}</li>
         <li>{t('allowStep3')}</li>
       </ol>
-      <button type="button" onClick={() => browser.tabs.create({ url: settingsUrl })}>
+      <button type="button" onClick={() => openOwnPage(settingsUrl)}>
         {t('allowOpen')}
       </button>
     </section>

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import JSZip from 'jszip';
 
 export async function chooseBackup(extension, bytes) {
   const page = await extension.openOptions('settings');
@@ -13,12 +14,20 @@ export async function confirmImport(page) {
   return page.getByRole('status').innerText();
 }
 
-export async function exportBackup(extension, withSecrets) {
+export async function exportBackup(extension, withSecrets, withWorkspace = false) {
   const page = await extension.openOptions('settings');
   await page.getByLabel('Include the secrets').setChecked(withSecrets);
+  await page.getByLabel('Include the workspace').setChecked(withWorkspace);
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByRole('button', { name: 'Export backup' }).click(),
   ]);
-  return readFile(await download.path());
+  const bytes = await readFile(await download.path());
+  await page.close();
+  return bytes;
+}
+
+export async function readBackupIndex(extension) {
+  const zip = await JSZip.loadAsync(await exportBackup(extension, true));
+  return JSON.parse(await zip.file('skillmonkey/backup.json').async('string'));
 }

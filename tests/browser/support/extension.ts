@@ -99,6 +99,21 @@ export class Extension {
     }, table);
   }
 
+  /** The code of every version of every userscript. */
+  readStoredCode() {
+    return this.evaluate(async () => {
+      const result = (request) =>
+        new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+      const transaction = (await result(indexedDB.open('skillmonkey'))).transaction(['history', 'revisions', 'files']);
+      const read = (table, key) => result(transaction.objectStore(table)[key ? 'get' : 'getAll'](key));
+      const codes = (await read('history')).map(async ({ revisionId }) => {
+        const { files, manifest } = await read('revisions', revisionId);
+        return manifest ? [] : new TextDecoder().decode((await read('files', files[0].digest)).bytes);
+      });
+      return (await Promise.all(codes)).flat();
+    });
+  }
+
   serveUserscript(code) {
     return this.server.serve(`http://scripts.test/${++this.#installs}.user.js`, code);
   }
@@ -129,8 +144,7 @@ export class Extension {
 
   /** Without the clicks on the install page, which has tests of its own. Gives the script's id. */
   async install(code, url = this.serveUserscript(code)) {
-    await this.api('userscripts.install', { url, code });
-    return (await this.api('userscripts.list')).find(({ installUrl }) => installUrl === url).id;
+    return (await this.api('userscripts.install', { url, code })).id;
   }
 
   /** As from a picked folder. Gives the skill's id. */
@@ -146,22 +160,24 @@ export class Extension {
         const result = (target, type) =>
           new Promise((resolve) => target.addEventListener(type, () => resolve(target.result)));
         const transaction = (await result(indexedDB.open('skillmonkey'), 'success')).transaction(
-          ['skills', 'skillRevisions'],
+          ['skills', 'history', 'slugs'],
           'readwrite',
         );
         const table = transaction.objectStore('skills');
         const row = (await result(table.getAll(), 'success')).find((skill) => skill.name === name);
         for (let number = 1; number <= count; number++) {
           const id = `${row.id}-${number}`;
-          table.put({ ...row, id, name: `${name}-${number}` });
+          const slug = `${name}-${number}`;
+          table.put({ ...row, id, slug, name: slug, givenName: slug });
+          transaction.objectStore('slugs').put({ slug, skillId: id, spaceId: 'personal' });
           const link = {
-            skillId: id,
+            ...{ id: `${id} ${row.revisionId}`, ownerId: id, origin: 'install', version: '', size: 0 },
             revisionId: row.revisionId,
             state: 'published',
             source: row.source,
             createdAt: 0,
           };
-          transaction.objectStore('skillRevisions').put(link);
+          transaction.objectStore('history').put(link);
         }
         await result(transaction, 'complete');
       },
@@ -228,7 +244,10 @@ export class Extension {
     const text = await page.locator('main').innerText();
     const closed = page.waitForEvent('close');
     // The window may close before the click is confirmed.
-    await Promise.race([closed, page.getByRole('button', { name: button }).click()]).catch(() => {});
+    await Promise.race([
+      closed,
+      page.getByRole('button', { name: button, exact: typeof button === 'string' && /^Deny/.test(button) }).click(),
+    ]).catch(() => {});
     await closed;
     return text;
   }

@@ -12,7 +12,9 @@ export const serverParams = (key, program = bin.skillmonkey) => ({
 });
 
 export async function createKey(extension, name, scopes = allScopes, spaces = ['personal']) {
-  return (await extension.api('clients.create', { name, scopes, spaces })).key;
+  const teams = await extension.api('spaces.list');
+  const spaceIds = spaces.map((space) => teams.find((team) => team.name === space)?.id ?? space);
+  return (await extension.api('clients.create', { name, scopes, spaceIds })).key;
 }
 
 /** The envelope, which every reply must hold twice. */

@@ -10,7 +10,7 @@ import { grants, report } from './extension.ts';
 import { allScopes, connectClient, createKey } from './mcp.ts';
 import { oneScript } from './skills.ts';
 
-/** Puts something of every kind into every table, as a user would. Gives the key of an agent. */
+/** Puts something of every kind into every table, as a user would. Gives the key of a client. */
 export async function fillStore(extension) {
   const library = extension.server.serve('http://cdn.test/library.js', 'var library = "library";');
   await extension.api('preferences.set', { updateIntervalDays: 0, showsBadge: false });
@@ -34,7 +34,7 @@ export async function fillStore(extension) {
   const key = await createKey(extension, 'Helper', allScopes, ['personal', 'team']);
   await addConsent(extension, key);
   await extension.api('opfs.write', { path: 'uploads/notes.txt', content: 'kept' });
-  const storedRuns = async () => (await extension.readTable('settings')).find(({ key }) => key === 'runLog')?.value;
+  const storedRuns = async () => (await extension.readTable('runs')).reverse();
   await expect
     .poll(storedRuns)
     .toEqual(await extension.api('runs.list').then((runs) => runs.map((run) => expect.objectContaining(run))));
@@ -77,9 +77,12 @@ async function addUserscripts(extension, library) {
   const id = await extension.install(tea(1, 'installed'), url);
   await extension.api('userscripts.save', { id, code: tea(1, 'edited') });
   await extension.api('values.write', { id, changes: [['order', '{"cups":2}']] });
-  const { settings } = await extension.api('userscripts.get', { id });
-  const added = { ...settings.added, matches: ['http://added.test/*'] };
-  await extension.api('userscripts.setSettings', { id, settings: { ...settings, added, tags: ['drinks'] } });
+  const lists = Object.entries({ matches: ['http://added.test/*'], tags: ['drinks'] }).map(([list, add]) => ({
+    list,
+    add,
+    remove: [],
+  }));
+  await extension.api('userscripts.changeSettings', { id, change: { set: {}, lists } });
   extension.server.serve(url, tea(2, 'offered', '@connect example.com'));
   await extension.api('updates.check', { ids: [id] });
 
@@ -128,34 +131,36 @@ async function addSkills(extension, library) {
   );
 }
 
-/** All that the options page can show. `backedUp` is what a backup holds, without the ids that an import makes anew. */
+/**
+ * All that the options page can show, in the shape that the first release gave it, so that every release's fixture can be
+ * compared. `backedUp` is what every backup holds.
+ */
 export async function readAll(extension) {
   const api = extension.api.bind(extension);
   const each = async (list, read) => Promise.all((await list).map(read));
-  const userscripts = await each(
-    api('userscripts.list'),
-    async ({ id, versionId: _, offeredVersion: __, ...script }) => ({
-      ...script,
-      values: await api('values.list', { id }),
-      history: await each(api('history.list', { id }), async ({ id, ...version }) => ({
-        ...version,
-        code: await api('history.read', { id }),
-      })),
-    }),
-  );
-  const skills = await each(api('skills.list'), async (listed) => {
-    const { id, source, revisions, ...skill } = await api('skills.get', listed);
-    return {
-      ...skill,
-      source: source.name,
-      config: await api('skills.getConfig', { id }),
-      values: await api('values.list', { id }),
-      revisions: await each(revisions, async ({ source, revisionId, state, createdAt }) => ({
-        ...{ revisionId, state, createdAt, source: source.name },
-        ...(await api('revisions.get', { id: revisionId })),
-      })),
-    };
-  });
+  const spaces = await api('spaces.list');
+  const asFirst = ({ kind, id, name }) => ({ kind: kind === 'client' ? 'agent' : kind, id, name });
+
+  const userscripts = await each(api('userscripts.list'), async ({ id, update: _, ...script }) => ({
+    ...script,
+    values: await api('values.list', { id }),
+    history: await each(api('history.list', { id }), async ({ id, version, origin, createdAt }) => ({
+      ...{ version, origin, createdAt },
+      code: await api('history.read', { id }),
+    })),
+  }));
+  const skills = await each(api('skills.list'), async ({ id, source, draft, update, ...skill }) => ({
+    ...skill,
+    draftId: draft?.revisionId,
+    offeredVersion: update?.found?.version,
+    source: source.name,
+    config: await api('skills.getConfig', { id }),
+    values: await api('values.list', { id }),
+    revisions: await each(api('history.list', { id }), async ({ source, revisionId, state, createdAt }) => ({
+      ...{ revisionId, state, createdAt, source: source.name },
+      ...(await api('revisions.get', { id: revisionId })),
+    })),
+  }));
   const isTeams = ({ name }) => name.includes('/');
   const shown = {
     backedUp: {
@@ -164,12 +169,26 @@ export async function readAll(extension) {
       preferences: await api('preferences.get'),
     },
     teamSkills: skills.filter(isTeams),
-    offers: await each(api('userscripts.list'), async ({ id }) => (await api('userscripts.getOffer', { id }))?.code),
+    offers: await each(
+      api('userscripts.list'),
+      async ({ id }) => (await api('userscripts.previewUpdate', { id }))?.code,
+    ),
     trash: (await api('trash.list')).map(({ name }) => name).sort(),
-    approvals: await api('approvals.list', {}),
-    agents: await api('clients.list'),
-    spaces: await api('spaces.list'),
-    runs: await api('runs.list'),
+    approvals: await each(api('approvals.list', {}), ({ caller, ...approval }) => ({
+      ...approval,
+      caller: asFirst(caller),
+    })),
+    agents: await each(api('clients.list'), ({ spaceIds, ...client }) => ({
+      ...client,
+      spaces: spaceIds.map((id) => spaces.find((space) => space.id === id)?.name ?? id),
+    })),
+    spaces,
+    runs: await each(api('runs.list'), ({ owner, caller, ...run }) => ({
+      ...run,
+      caller: asFirst(caller),
+      skillId: owner.id,
+      skillName: owner.name,
+    })),
   };
   return JSON.parse(JSON.stringify(shown));
 }

@@ -33,7 +33,7 @@ export async function dumpDatabase(extension) {
 
 /**
  * Puts a dump in the database's place. The browser is to be restarted afterwards. A stored signing key cannot be
- * read, so it is made again from the agent's.
+ * read, so it is made again from the client's.
  */
 export async function replaceDatabase(extension, dump, clientKey) {
   const secret = [...(await parseKey(clientKey)).secret];
@@ -67,26 +67,30 @@ export async function replaceDatabase(extension, dump, clientKey) {
 /** Nothing is half written: each reference leads somewhere, each row has an owner, and each hash is right. */
 export async function expectSoundStore(extension) {
   const { tables } = await dumpDatabase(extension);
-  const { revisions, skillRevisions, files, userscriptVersions, values, valueVersions, trash, ...live } =
-    Object.fromEntries(Object.entries(tables).map(([name, { rows }]) => [name, rows]));
-  const withTrashed = (kind) => [...live[`${kind}s`], ...trash.flatMap((item) => (item.kind === kind ? item.row : []))];
-  const [skills, userscripts] = ['skill', 'userscript'].map(withTrashed);
-  const setOf = (rows, key) => new Set(rows.map((row) => row[key]));
+  const rows = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, table.rows]));
+  const { revisions, history, files, updates, storedValues, valueClocks, trash } = rows;
+  const withTrashed = (kind) => [...rows[`${kind}s`], ...trash.flatMap((item) => (item.kind === kind ? item.row : []))];
+  const items = ['skill', 'userscript'].flatMap(withTrashed);
+  const setOf = (some, key) => new Set(some.map((row) => row[key]));
   const missing = (wanted, from) => [...wanted].filter((item) => !from.has(item));
 
-  const links = new Set(skillRevisions.map(({ skillId, revisionId }) => skillId + revisionId));
-  const pointers = skills.flatMap(({ id, revisionId, draftId = revisionId }) => [id + revisionId, id + draftId]);
-  expect(missing(pointers, links)).toEqual([]);
-  expect(setOf(skillRevisions, 'skillId')).toEqual(setOf(skills, 'id'));
-  expect(setOf(skillRevisions, 'revisionId')).toEqual(setOf(revisions, 'id'));
+  const entries = new Set(history.map(({ ownerId, revisionId }) => ownerId + revisionId));
+  const pointers = [...rows.skills, ...rows.userscripts].flatMap(
+    ({ id, revisionId, deliveredId = revisionId, drafts = [] }) =>
+      [revisionId, deliveredId, ...drafts.map((draft) => draft.revisionId)].map((held) => id + held),
+  );
+  expect(missing([...pointers, ...items.map(({ id, revisionId }) => id + revisionId)], entries)).toEqual([]);
+  expect(setOf(history, 'ownerId')).toEqual(setOf(items, 'id'));
+  expect(setOf(history, 'revisionId')).toEqual(setOf(revisions, 'id'));
+  expect(missing(setOf(updates, 'ownerId'), setOf(items, 'id'))).toEqual([]);
 
-  expect(missing(setOf(userscripts, 'versionId'), setOf(userscriptVersions, 'id'))).toEqual([]);
-  expect(setOf(userscriptVersions, 'userscriptId')).toEqual(setOf(userscripts, 'id'));
-  expect(missing(setOf(values, 'userscriptId'), setOf(valueVersions, 'userscriptId'))).toEqual([]);
-  expect(missing(setOf(values, 'userscriptId'), setOf([...skills, ...userscripts], 'id'))).toEqual([]);
+  const owners = new Set([...items, ...trash].flatMap(({ id }) => [id, `${id} draft`]));
+  expect(missing(setOf(storedValues, 'ownerId'), setOf(valueClocks, 'ownerId'))).toEqual([]);
+  expect(missing(setOf(valueClocks, 'ownerId'), owners)).toEqual([]);
 
-  const used = [...revisions.flatMap(({ files }) => files), ...userscriptVersions.flatMap(({ assets }) => assets)];
-  expect(setOf(used, 'digest')).toEqual(setOf(files, 'digest'));
+  const scriptIds = setOf(withTrashed('userscript'), 'id');
+  const waiting = updates.flatMap(({ ownerId, found }) => (found && scriptIds.has(ownerId) ? found.contentId : []));
+  expect(new Set([...revisions.flatMap(({ digests }) => digests), ...waiting])).toEqual(setOf(files, 'digest'));
   for (const { digest, bytes } of files) expect(await sha256(Buffer.from(bytes.base64, 'base64'))).toBe(digest);
   for (const { id, files } of revisions) expect(await hashRevision(files)).toBe(id);
 }

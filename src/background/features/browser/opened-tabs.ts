@@ -1,5 +1,4 @@
 import { HostError } from '../../../core/errors.ts';
-import { watchPrivateInstallLinks } from '../../platform/private-install-links.ts';
 import { createSerial } from '../../platform/serial.ts';
 import { SessionMap } from '../../platform/session-map.ts';
 import { openTab } from '../../platform/tabs/open-tab.ts';
@@ -28,7 +27,6 @@ export class OpenedTabs {
     this.#documents = documents;
     watchClosedTabs(this.#onRemoved);
     void this.#inTurn(() => this.#stopListeningIfNone());
-    watchPrivateInstallLinks();
   }
 
   open(caller: ScriptCaller, { handle, url, active, insert, pinned }: OpenOptions): Promise<void> {

@@ -17,8 +17,8 @@ export function rebuildContextMenu(scripts: UserscriptRow[]): Promise<void> {
 }
 
 export function runFromContextMenu(
-  { menuItemId, frameId }: chrome.contextMenus.OnClickData,
-  tab?: chrome.tabs.Tab,
+  { menuItemId, frameId }: { menuItemId: string | number; frameId?: number },
+  tab?: { id?: number },
 ): void {
   const message: ToDocument = { type: 'event', token: String(menuItemId), event: { type: 'context-menu' } };
   // A page that was loaded before the script was installed has nobody to take it.

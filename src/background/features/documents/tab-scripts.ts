@@ -18,10 +18,7 @@ export async function describeTab(documents: Documents, scripts: UserscriptRow[]
     const ran = appearances.get(script.token) ?? [];
     const { rules } = effective(script);
     const isOffForSite = url !== undefined && script.settings.added.excludeMatches.includes(sitePattern(url));
-    const couldRun =
-      url !== undefined &&
-      /^(https?|file):/.test(url) &&
-      fitsRules(isOffForSite ? { ...rules, exclude: [] } : rules, url);
+    const couldRun = url !== undefined && /^(https?|file):/.test(url) && (isOffForSite || fitsRules(rules, url));
     if (ran.length === 0 && !couldRun) return [];
 
     // A script that runs in several frames offers each command once, from the first frame that has it.

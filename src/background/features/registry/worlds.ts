@@ -1,15 +1,15 @@
-import cleanRealm from 'bundle:content/clean-realm';
-import journal from 'bundle:content/relay/open-journal';
-import relay from 'bundle:content/relay/relay';
-import runtime from 'bundle:content/runtime/runtime';
-import browser from 'webextension-polyfill';
+import cleanRealmFile from 'bundle-file:content/clean-realm';
+import journalFile from 'bundle-file:content/relay/open-journal';
+import relayFile from 'bundle-file:content/relay/relay';
+import runtimeFile from 'bundle-file:content/runtime/runtime';
 import { sha256 } from '../../../core/digest.ts';
 import { toBrowserPatterns, withoutGlobs } from '../../../core/userscript/browser-patterns.ts';
 import { effective } from '../../../core/userscript/effective.ts';
+import { readOwnFile } from '../../platform/extension.ts';
+import { Lazy } from '../../platform/lazy.ts';
+import { type Registration, setWorlds } from '../../platform/user-scripts.ts';
 import type { UserscriptRow } from '../../store/schema.ts';
 import { writesValues } from './journal-script.ts';
-
-export type Registration = chrome.userScripts.RegisteredUserScript;
 
 export const pageWorld = 'page';
 export const relayWorld = 'relay';
@@ -17,24 +17,28 @@ const relayId = '0 relay';
 /** Isolated scripts without a `CAT.*` grant share this. Its runtime comes last, so it is the last to claim one of the ten. */
 const sharedWorld = 'shared';
 
+/** Read when first needed, as all that the service worker imports is a cost at each of its starts. */
+const supportCode = new Lazy(() =>
+  Promise.all([
+    readOwnFile(cleanRealmFile),
+    readOwnFile(journalFile),
+    readOwnFile(relayFile),
+    readOwnFile(runtimeFile),
+  ]),
+);
+
 const openCsp = "script-src * 'unsafe-inline' 'unsafe-eval' data: blob:; style-src * 'unsafe-inline' data: blob:";
 
 /** The browser keeps the settings of 100 worlds. Any more get its own CSP, which forbids `eval`. */
 const maxScriptWorlds = 95;
 
 export async function configureWorlds(scripts: UserscriptRow[]): Promise<void> {
-  const { userScripts } = browser;
   const own = [...new Set([sharedWorld, ...scripts.map(worldOf)])].filter((world) => world !== pageWorld);
   // The one without an id holds the worlds past a document's tenth.
   const worldIds = [undefined, relayWorld, ...own.slice(0, maxScriptWorlds)];
-  for (const { worldId } of await userScripts.getWorldConfigurations()) {
-    if (!worldIds.includes(worldId)) await userScripts.resetWorldConfiguration(worldId);
-  }
   // A process that started before the extension loaded hears of the stored settings only if they change.
   const csp = `${openCsp}; report-to none-${Date.now()}`;
-  await Promise.all(
-    worldIds.map((worldId) => userScripts.configureWorld({ worldId, csp, messaging: worldId === relayWorld })),
-  );
+  await setWorlds(worldIds.map((worldId) => ({ worldId, csp, messaging: worldId === relayWorld })));
 }
 
 export function worldOf({ id, metadata }: UserscriptRow): string {
@@ -53,6 +57,7 @@ export async function runtimeName(secret: string, world: string): Promise<string
 
 /** What must be in a document before and after its scripts, whose ids start with 4. The ids give the order. */
 export async function supportRegistrations(scripts: UserscriptRow[], secret: string): Promise<Registration[]> {
+  const [cleanRealm, journal, relay, runtime] = await supportCode.get();
   const handshake = JSON.stringify(await runtimeName(secret, relayWorld));
   const serving = (users: UserscriptRow[], id: string, world: string, code: string): Registration[] => {
     const targets = users.map(effective);

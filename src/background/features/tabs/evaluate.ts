@@ -1,10 +1,12 @@
-import pageTools from 'bundle:content/page-tools/page-tools';
+import pageToolsFile from 'bundle-file:content/page-tools/page-tools';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes, limits } from '../../../core/limits.ts';
 import type { PageTools } from '../../../core/protocol/page-tools.ts';
 import { asAsyncFunction } from '../../../core/source-text.ts';
 import * as z from '../../../core/zod.ts';
 import { delay, withScope } from '../../platform/abortable.ts';
+import { readOwnFile } from '../../platform/extension.ts';
+import { Lazy } from '../../platform/lazy.ts';
 import type { Debugger } from '../../platform/tabs/debugger.ts';
 import { inject, mayInject } from '../../platform/tabs/inject.ts';
 import { nextDocument } from '../../platform/tabs/navigation.ts';
@@ -18,6 +20,8 @@ export interface Target {
   signal: AbortSignal;
 }
 
+const pageTools = new Lazy(() => readOwnFile(pageToolsFile));
+
 const lateAnswerMs = 100;
 const stuckMs = 10_000;
 
@@ -29,12 +33,12 @@ export function evaluateInPage(target: Target, body: string): Promise<unknown> {
 }
 
 /** Only a wait starts before the page has been parsed. */
-export function useTool<Name extends keyof PageTools>(
+export async function useTool<Name extends keyof PageTools>(
   target: Target,
   name: Name,
   ...args: Parameters<PageTools[Name]>
 ): Promise<Awaited<ReturnType<PageTools[Name]>>> {
-  const call = `${pageTools}.tools.${name}(...${JSON.stringify(args)})`;
+  const call = `${await pageTools.get()}.tools.${name}(...${JSON.stringify(args)})`;
   const isWait = name === 'waitFor';
   const run = (): Promise<unknown> => evaluate(target, call, relayWorld, isWait);
   const attempt = (): Promise<never> => (isWait ? run() : unlessStuck(target, run())) as Promise<never>;

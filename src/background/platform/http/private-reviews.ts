@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { skillAddress } from '../../../core/skill/address.ts';
 
 /**
@@ -56,6 +55,6 @@ export async function isPrivateReview(url: string, tabId: number): Promise<boole
 }
 
 async function isOnShow({ tabId, link }: PrivateReview): Promise<boolean> {
-  const tab = await tabId.then((id) => browser.tabs.get(id)).catch(() => undefined);
+  const tab = await tabId.then((id) => chrome.tabs.get(id)).catch(() => undefined);
   return (tab?.pendingUrl ?? tab?.url)?.endsWith(`?url=${link}`) === true;
 }

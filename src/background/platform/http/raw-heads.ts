@@ -1,5 +1,3 @@
-import browser from 'webextension-polyfill';
-
 /** What `fetch` hides: a redirect's status and target, and Set-Cookie. */
 export type RawHead = chrome.webRequest.OnHeadersReceivedDetails & { redirectUrl?: string };
 
@@ -12,7 +10,7 @@ function onHead(head: RawHead): undefined {
 
 /** Listens only while a request is under way: a standing listener would wake the service worker for every site's own. */
 export async function withRawHead<T>(url: string, send: (head: Promise<RawHead>) => Promise<T>): Promise<T> {
-  const { onHeadersReceived, onBeforeRedirect } = browser.webRequest;
+  const { onHeadersReceived, onBeforeRedirect } = chrome.webRequest;
   const { promise, resolve } = Promise.withResolvers<RawHead>();
   waiting.set(url, resolve);
   if (!isListening) {
@@ -21,7 +19,7 @@ export async function withRawHead<T>(url: string, send: (head: Promise<RawHead>)
     // A redirect that the browser makes itself, as to https, has no headers to receive.
     onBeforeRedirect.addListener(onHead, filter);
     // Once this has been answered, the browser knows of the listeners too.
-    isListening = browser.runtime.getPlatformInfo();
+    isListening = chrome.runtime.getPlatformInfo();
   }
 
   try {

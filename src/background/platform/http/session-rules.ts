@@ -1,11 +1,10 @@
-import browser from 'webextension-polyfill';
 import { ruleIds } from '../shared-state.ts';
 import { idsWithin } from './rule-ids.ts';
 
 export type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 export type HeaderChange = chrome.declarativeNetRequest.ModifyHeaderInfo;
 
-const { declarativeNetRequest } = browser;
+const { declarativeNetRequest } = chrome;
 const [firstId, endId] = ruleIds.passing;
 let ruleCount = 0;
 let cleared: Promise<void> | undefined;

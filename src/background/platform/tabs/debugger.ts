@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { listen, withScope } from '../abortable.ts';
 import { createSerial } from '../serial.ts';
@@ -35,14 +34,14 @@ export class Debugger {
       // The debugger, unlike a script, could go on into one of our own pages.
       await getReachableTab(tabId);
       signal.throwIfAborted();
-      return (await browser.debugger.sendCommand({ tabId }, method, params)) as Result;
+      return (await chrome.debugger.sendCommand({ tabId }, method, params)) as Result;
     };
   }
 
   /** Hears a held tab's events until the signal aborts. */
   watch(tabId: number, onEvent: (method: string, params: Record<string, unknown>) => void, signal: AbortSignal): void {
     listen(
-      browser.debugger.onEvent,
+      chrome.debugger.onEvent,
       (from, method, params) => from.tabId === tabId && onEvent(method, { ...params }),
       signal,
     );
@@ -51,7 +50,7 @@ export class Debugger {
   async #attach(tabId: number): Promise<void> {
     await this.#attached.set(String(tabId), true);
     // Tried each time, since the user may have dismissed the banner.
-    await browser.debugger.attach({ tabId }, '1.3').catch((error: unknown) => {
+    await chrome.debugger.attach({ tabId }, '1.3').catch((error: unknown) => {
       if (/already attached/.test(messageOf(error))) return;
       throw new HostError('denied', `The debugger cannot be attached to tab ${tabId}: ${messageOf(error)}`);
     });
@@ -66,7 +65,7 @@ export class Debugger {
 
   async #detach(tabId: number): Promise<void> {
     // It fails where the tab is gone or the user has detached it.
-    await browser.debugger.detach({ tabId }).catch(() => {});
+    await chrome.debugger.detach({ tabId }).catch(() => {});
     await this.#attached.delete(String(tabId));
   }
 }

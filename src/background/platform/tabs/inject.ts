@@ -1,10 +1,8 @@
-import browser from 'webextension-polyfill';
-
 type World = Pick<chrome.userScripts.UserScriptInjection, 'world' | 'worldId'>;
 
 export async function mayInject(): Promise<boolean> {
   try {
-    return Boolean(await browser.userScripts.getScripts({ ids: ['none'] }));
+    return Boolean(await chrome.userScripts.getScripts({ ids: ['none'] }));
   } catch {
     // "Allow User Scripts" is off.
     return false;
@@ -13,7 +11,7 @@ export async function mayInject(): Promise<boolean> {
 
 /** Runs code in a tab's top frame, and gives its result. */
 export async function inject(tabId: number, code: string, world: World, injectImmediately: boolean): Promise<unknown> {
-  const [frame] = await browser.userScripts.execute({ target: { tabId }, js: [{ code }], injectImmediately, ...world });
+  const [frame] = await chrome.userScripts.execute({ target: { tabId }, js: [{ code }], injectImmediately, ...world });
   if (frame?.error) throw new Error(frame.error);
   return frame?.result;
 }

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import type { ToDocument } from '../../../core/protocol/document.ts';
 
 /** Gives the answer of a document's relay. Rejects where there is none to take the message. */
@@ -7,5 +6,5 @@ export function sendToRelay(
   where: { documentId: string } | { frameId: number | undefined },
   message: ToDocument,
 ): Promise<unknown> {
-  return browser.tabs.sendMessage(tabId, message, where);
+  return chrome.tabs.sendMessage(tabId, message, where);
 }

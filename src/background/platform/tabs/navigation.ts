@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import type { DomInput, DomOutput } from '../../../core/api/dom-apis.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
@@ -15,7 +14,7 @@ export interface Reach {
 }
 
 export async function listTabs(isPrivate: boolean): Promise<DomOutput<'listTabs'>> {
-  const tabs = (await browser.tabs.query({})).filter(({ incognito }) => incognito === isPrivate);
+  const tabs = (await chrome.tabs.query({})).filter(({ incognito }) => incognito === isPrivate);
   return tabs.flatMap(({ id, url, pendingUrl, title = '', active, windowId, discarded }) => {
     const address = url || pendingUrl || '';
     return id !== undefined && isInReach(address)
@@ -33,7 +32,7 @@ export async function resolveTab(
   const tab = await getCallersTab(tabId, isPrivate);
   if (tab.pendingUrl === tab.url) return needsDocument ? until('committed', tab.id, defaultTimeoutMs, signal) : tab;
   if (!tab.discarded && tab.status !== 'unloaded') return tab;
-  await browser.tabs.reload(tab.id);
+  await chrome.tabs.reload(tab.id);
   return until('loaded', tab.id, defaultTimeoutMs, signal);
 }
 
@@ -49,7 +48,7 @@ export async function navigate(
   return withScope(signal, async (scope) => {
     const failureOf = watchFailures(address, scope);
     const known = options.tabId == null ? undefined : await getCallersTab(options.tabId, isPrivate);
-    const updated = known && (await browser.tabs.update(known.id, { url: address }));
+    const updated = known && (await chrome.tabs.update(known.id, { url: address }));
     const tabId = known?.id ?? (await openTab({ url: address, isPrivate }));
     if (options.waitUntil === false) return { tabId, url: address, title: updated?.title ?? '' };
 
@@ -64,7 +63,7 @@ export async function navigate(
 
 /** A page that fails to load is "complete" like any other. Gives the error of a tab that began to load the address and never got it. */
 function watchFailures(address: string, signal: AbortSignal): (tabId: number) => Promise<string> {
-  const { onBeforeNavigate, onCommitted, onErrorOccurred } = browser.webNavigation;
+  const { onBeforeNavigate, onCommitted, onErrorOccurred } = chrome.webNavigation;
   const loading = new Set<number>();
   const failures = new Map<number, PromiseWithResolvers<string>>();
   function failureOf(tabId: number): PromiseWithResolvers<string> {
@@ -86,18 +85,18 @@ function watchFailures(address: string, signal: AbortSignal): (tabId: number) =>
 export function nextDocument(tabId: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     listen(
-      browser.webNavigation.onCommitted,
+      chrome.webNavigation.onCommitted,
       (event) => event.tabId === tabId && event.frameId === 0 && resolve(),
       signal,
     );
-    listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
+    listen(chrome.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
   });
 }
 
 /** Hears of each tab that a page opens, until the signal aborts. */
 export function watchTabsOpenedBy(openerId: number, onOpened: (tabId: number) => void, signal: AbortSignal): void {
   listen(
-    browser.webNavigation.onCreatedNavigationTarget,
+    chrome.webNavigation.onCreatedNavigationTarget,
     ({ sourceTabId, tabId }) => sourceTabId === openerId && onOpened(tabId),
     signal,
   );
@@ -106,8 +105,8 @@ export function watchTabsOpenedBy(openerId: number, onOpened: (tabId: number) =>
 /** Resolves at the tab's next change of address or status, or when it closes. */
 function nextChange(tabId: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    listen(browser.tabs.onUpdated, (id, { status, url }) => id === tabId && (status || url) && resolve(), signal);
-    listen(browser.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
+    listen(chrome.tabs.onUpdated, (id, { status, url }) => id === tabId && (status || url) && resolve(), signal);
+    listen(chrome.tabs.onRemoved, (id) => id === tabId && resolve(), signal);
   });
 }
 

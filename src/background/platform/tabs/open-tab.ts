@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { findActiveTab } from './tab-strip.ts';
 
 export interface NewTab {
@@ -22,15 +21,15 @@ export async function openTab({ isPrivate, opener, ...tab }: NewTab): Promise<nu
 type Properties = Omit<NewTab, 'isPrivate' | 'opener'>;
 
 async function openBeside({ tabId, insert }: NonNullable<NewTab['opener']>, tab: Properties): Promise<{ id?: number }> {
-  const { windowId, index } = await browser.tabs.get(tabId);
-  return browser.tabs.create({ ...tab, windowId, openerTabId: tabId, index: insert ? index + 1 : undefined });
+  const { windowId, index } = await chrome.tabs.get(tabId);
+  return chrome.tabs.create({ ...tab, windowId, openerTabId: tabId, index: insert ? index + 1 : undefined });
 }
 
 async function openInFront(isPrivate: boolean, tab: Properties): Promise<{ id?: number }> {
   const front = await findActiveTab(isPrivate);
-  if (front) return browser.tabs.create({ ...tab, windowId: front.windowId });
-  const window = await browser.windows.create({ url: tab.url, incognito: isPrivate, focused: tab.active ?? true });
+  if (front) return chrome.tabs.create({ ...tab, windowId: front.windowId });
+  const window = await chrome.windows.create({ url: tab.url, incognito: isPrivate, focused: tab.active ?? true });
   const id = window?.tabs?.[0]?.id;
-  if (id !== undefined && tab.pinned) await browser.tabs.update(id, { pinned: true });
+  if (id !== undefined && tab.pinned) await chrome.tabs.update(id, { pinned: true });
   return { id };
 }

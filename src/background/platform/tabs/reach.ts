@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { findActiveTab } from './tab-strip.ts';
@@ -20,7 +19,7 @@ export function assertInReach(url: string): void {
 
 /** With the address that it is going to, if it has none yet. */
 export async function getTab(tabId: number): Promise<Tab> {
-  const tab = await browser.tabs.get(tabId).catch(() => {
+  const tab = await chrome.tabs.get(tabId).catch(() => {
     throw notFound(tabId);
   });
   return { ...tab, id: tabId, url: tab.url || tab.pendingUrl || 'about:blank' };

@@ -1,4 +1,3 @@
-import browser from 'webextension-polyfill';
 import { sendToRelay } from './messages.ts';
 
 const pollMs = 100;
@@ -12,13 +11,13 @@ export async function reloadTabsWithoutRelay(needsRelay: (url: string) => boolea
 
     // Whether a tab that is still on its way got the scripts shows only once it is there.
     for (let polls = 0; polls < maxPolls; polls++) {
-      const { url, status } = await browser.tabs.get(id);
+      const { url, status } = await chrome.tabs.get(id);
       if (await sendToRelay(id, { frameId: 0 }, { type: 'describe' }).catch(() => undefined)) return;
-      if (status !== 'loading') return status === 'complete' && url === wanted ? browser.tabs.reload(id) : undefined;
+      if (status !== 'loading') return status === 'complete' && url === wanted ? chrome.tabs.reload(id) : undefined;
       await new Promise((resolve) => setTimeout(resolve, pollMs));
     }
-    await browser.tabs.reload(id);
+    await chrome.tabs.reload(id);
   }
 
-  await Promise.allSettled((await browser.tabs.query({ discarded: false })).map(check));
+  await Promise.allSettled((await chrome.tabs.query({ discarded: false })).map(check));
 }

@@ -1,7 +1,5 @@
-import browser from 'webextension-polyfill';
-
 export async function readTabUrl(tabId: number): Promise<string | undefined> {
-  return (await browser.tabs.get(tabId)).url;
+  return (await chrome.tabs.get(tabId)).url;
 }
 
 /**
@@ -10,28 +8,28 @@ export async function readTabUrl(tabId: number): Promise<string | undefined> {
  */
 export async function findActiveTab(isPrivate: boolean): Promise<chrome.tabs.Tab | undefined> {
   const [focused, active] = await Promise.all([
-    browser.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => undefined),
-    browser.tabs.query({ active: true, windowType: 'normal' }),
+    chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => undefined),
+    chrome.tabs.query({ active: true, windowType: 'normal' }),
   ]);
   const own = active.filter(({ incognito }) => incognito === isPrivate).sort((a, b) => b.lastAccessed - a.lastAccessed);
   return own.find(({ windowId }) => windowId === focused?.id) ?? own[0];
 }
 
 export function closeTab(tabId: number): Promise<void> {
-  return browser.tabs.remove(tabId);
+  return chrome.tabs.remove(tabId);
 }
 
 /** Brings its window to the front too. */
 export async function focusTab(tabId: number): Promise<void> {
-  const tab = await browser.tabs.update(tabId, { active: true });
-  if (tab) await browser.windows.update(tab.windowId, { focused: true });
+  const tab = await chrome.tabs.update(tabId, { active: true });
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }
 
 /** While it lasts, every tab that closes wakes the service worker. Watching twice does nothing. */
 export function watchClosedTabs(onClosed: (tabId: number) => void): void {
-  browser.tabs.onRemoved.addListener(onClosed);
+  chrome.tabs.onRemoved.addListener(onClosed);
 }
 
 export function unwatchClosedTabs(onClosed: (tabId: number) => void): void {
-  browser.tabs.onRemoved.removeListener(onClosed);
+  chrome.tabs.onRemoved.removeListener(onClosed);
 }

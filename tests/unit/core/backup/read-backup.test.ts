@@ -54,7 +54,6 @@ test.each([
       data: {
         enabled: true,
         installUrl: 'http://scripts.test/tea.user.js',
-        values: firstValues,
         settings: {
           tags: ['drinks'],
           checksUpdates: false,
@@ -64,8 +63,9 @@ test.each([
         },
       },
     },
-    { label: 'Second', data: { enabled: false, values: [], settings: { checksUpdates: true, ignored: [] } } },
+    { label: 'Second', data: { enabled: false, settings: { checksUpdates: true, ignored: [] } } },
   ]);
+  expect(await Promise.all(plan.items.map((item) => item.readValues()))).toEqual([firstValues, []]);
 });
 
 test('a bare ZIP of scripts is a backup too', async () => {

@@ -1,0 +1,33 @@
+/** All that our pages ask of the browser itself. */
+
+export const connectToServiceWorker = (): chrome.runtime.Port => chrome.runtime.connect();
+
+export const readMessage = (key: string, values: string[]): string => chrome.i18n.getMessage(key, values);
+
+export const findOwnTabId = async (): Promise<number> => (await chrome.tabs.getCurrent())?.id ?? -1;
+
+/** The browser's own page about this extension. */
+export const settingsUrl = `chrome://extensions/?id=${chrome.runtime.id}`;
+
+export interface Tab {
+  id: number;
+  url: string;
+}
+
+/** The active tab, unless that is this very page, opened as a tab. */
+export async function findTab(): Promise<Tab> {
+  const [own, tabs] = await Promise.all([chrome.tabs.getCurrent(), chrome.tabs.query({ currentWindow: true })]);
+  const others = tabs.filter(({ id }) => id !== own?.id).sort((a, b) => b.lastAccessed - a.lastAccessed);
+  const { id = -1, url = '' } = others.find(({ active }) => active) ?? others[0] ?? {};
+  return { id, url };
+}
+
+export function reloadTab({ id }: Tab): Promise<void> {
+  return chrome.tabs.reload(id);
+}
+
+/** A private window cannot show a page of ours. Unlike a link, this call makes the browser find or open a normal one. */
+export async function openOwnPage(url: string): Promise<void> {
+  const { windowId } = await chrome.tabs.create({ url });
+  await chrome.windows.update(windowId, { focused: true });
+}
