@@ -56,13 +56,13 @@ function declareMethod(namespace: string, method: string, fields: readonly strin
   ];
 }
 
-function toSchema(schema: z.ZodType, io: 'input' | 'output'): Schema {
+function toSchema(schema: z.ZodMiniType, io: 'input' | 'output'): Schema {
   return z.toJSONSchema(schema, {
     io,
     unrepresentable: 'any',
     override({ zodSchema, jsonSchema }): void {
-      if (zodSchema instanceof z.ZodVoid) jsonSchema.tsType = 'void';
-      if (zodSchema instanceof z.ZodCustom && zodSchema.safeParse(new Blob([])).success) jsonSchema.tsType = 'Blob';
+      if (zodSchema instanceof z.ZodMiniVoid) jsonSchema.tsType = 'void';
+      if (zodSchema instanceof z.ZodMiniCustom && zodSchema.safeParse(new Blob([])).success) jsonSchema.tsType = 'Blob';
     },
   });
 }

@@ -91,7 +91,7 @@ async function openOne(path: string): Promise<FoundPackage> {
   return only;
 }
 
-function readObject<Value>(flag: string, json = '{}', value: z.ZodType<Value>): Record<string, Value> {
+function readObject<Value>(flag: string, json = '{}', value: z.ZodMiniType<Value>): Record<string, Value> {
   try {
     return z.record(z.string(), value).parse(JSON.parse(json));
   } catch (error) {

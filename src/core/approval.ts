@@ -3,8 +3,8 @@ import { sourceSchema, toolLookSchema } from './skill/model.ts';
 import * as z from './zod.ts';
 
 /** `through` is the skill that asks, in a run for the caller. */
-const asker = z.object({ caller: sourceSchema, through: z.string().optional() });
-const parties = asker.extend({ skill: z.string() });
+const asker = z.object({ caller: sourceSchema, through: z.optional(z.string()) });
+const parties = z.object({ ...asker.shape, skill: z.string() });
 
 /** A tool's own words. A label that is empty has no button. */
 export const toolPromptSchema = z.object({
@@ -17,27 +17,30 @@ export const toolPromptSchema = z.object({
 
 /** What a prompt asks. The approval page puts it into words. */
 export const questionSchema = z.discriminatedUnion('kind', [
-  parties.extend({ kind: z.enum(['replace', 'remove']), owner: sourceSchema }),
-  parties.extend({
+  z.object({ ...parties.shape, kind: z.enum(['replace', 'remove']), owner: sourceSchema }),
+  z.object({
+    ...parties.shape,
     kind: z.literal('tool'),
     /** Keeps it from merging with an equal one. */
     nonce: z.string(),
     tool: toolLookSchema,
     prompt: toolPromptSchema,
   }),
-  parties.extend({
+  z.object({
+    ...parties.shape,
     kind: z.literal('publish'),
     revisionId: z.string(),
     /** The published revision, if there is one. */
-    baseId: z.string().optional(),
+    baseId: z.optional(z.string()),
     /** Whose skill it is, if not the caller's. */
-    owner: sourceSchema.optional(),
+    owner: z.optional(sourceSchema),
   }),
-  parties.extend({ kind: z.literal('download'), host: z.string() }),
-  asker.extend({ kind: z.literal('import'), host: z.string(), url: z.string() }),
-  asker.extend({ kind: z.enum(['connect', 'cookies']), host: z.string() }),
-  parties.extend({ kind: z.literal('request'), host: z.string(), hasCookies: z.boolean() }),
-  parties.extend({
+  z.object({ ...parties.shape, kind: z.literal('download'), host: z.string() }),
+  z.object({ ...asker.shape, kind: z.literal('import'), host: z.string(), url: z.string() }),
+  z.object({ ...asker.shape, kind: z.enum(['connect', 'cookies']), host: z.string() }),
+  z.object({ ...parties.shape, kind: z.literal('request'), host: z.string(), hasCookies: z.boolean() }),
+  z.object({
+    ...parties.shape,
     kind: z.literal('run'),
     revisionId: z.string(),
     grants: z.array(z.string()),
@@ -52,7 +55,7 @@ const waitingCallSchema = z.object({ script: z.string(), params: z.string(), cut
 export const promptViewSchema = z.object({
   question: questionSchema,
   /** What "Allow once" lets run. */
-  calls: z.array(waitingCallSchema.extend({ count: z.number() })),
+  calls: z.array(z.object({ ...waitingCallSchema.shape, count: z.number() })),
   /** The caller's requests that wait for a later prompt. */
   otherCount: z.number(),
   /** The caller has just been refused something else. */

@@ -6,7 +6,7 @@ import * as z from './zod.ts';
 export const itemKindSchema = z.enum(['userscript', 'skill']);
 
 /** The installed item that a commit is meant to replace, as its caller last saw it. Null expects none. */
-export const replacesSchema = z.object({ id: z.string(), revisionId: z.string() }).nullable();
+export const replacesSchema = z.nullable(z.object({ id: z.string(), revisionId: z.string() }));
 
 /** How a revision came into an item's history. */
 export const arrivalSchema = z.object({
@@ -15,24 +15,29 @@ export const arrivalSchema = z.object({
   source: sourceSchema,
   createdAt: z.number(),
   /** For an edit of a skill: the revision from its source that the edit builds on. */
-  upstreamId: z.string().optional(),
+  upstreamId: z.optional(z.string()),
 });
 
-export const historyEntrySchema = arrivalSchema.extend({ id: z.string(), revisionId: z.string(), version: z.string() });
+export const historyEntrySchema = z.object({
+  ...arrivalSchema.shape,
+  id: z.string(),
+  revisionId: z.string(),
+  version: z.string(),
+});
 
 /** What the last check for updates left to show. An item that is up to date has none. */
 export const updateStatusSchema = z.object({
-  found: z
-    .object({
+  found: z.optional(
+    z.object({
       state: z.enum(['waiting', 'skipped']),
       /** Empty where it has none. */
       version: z.string(),
       url: z.string(),
       /** A hash of what was found. */
       contentId: z.string(),
-    })
-    .optional(),
-  failure: z.object({ message: z.string(), at: z.number() }).optional(),
+    }),
+  ),
+  failure: z.optional(z.object({ message: z.string(), at: z.number() })),
 });
 
 export const updateResultSchema = z.object({

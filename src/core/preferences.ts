@@ -2,7 +2,7 @@ import * as z from './zod.ts';
 
 export const preferencesSchema = z.object({
   /** Zero checks only by hand. */
-  updateIntervalDays: z.number().min(0).max(365),
+  updateIntervalDays: z.number().check(z.gte(0), z.lte(365)),
   /** Whether an update that gains nothing and replaces no edits is installed unasked. */
   installsUpdates: z.boolean(),
   /** Whether a tool with `autoApprove` runs without its prompt. As an approval, it is in no backup. */
@@ -10,7 +10,7 @@ export const preferencesSchema = z.object({
   showsBadge: z.boolean(),
 });
 
-export const preferenceChangesSchema = preferencesSchema.partial();
+export const preferenceChangesSchema = z.partial(preferencesSchema);
 
 export type Preferences = z.infer<typeof preferencesSchema>;
 

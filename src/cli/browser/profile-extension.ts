@@ -18,7 +18,7 @@ const noteName = 'skillmonkey-extension.txt';
 const locations = { unpacked: 4, commandLine: 8 };
 const preferencesSchema = z.object({ extensions: z.object({ settings: z.record(z.string(), z.unknown()) }) });
 const recordSchema = z.object({
-  path: z.string().regex(/[\\/](dist[\\/]|skillmonkey-)extension$/),
+  path: z.string().check(z.regex(/[\\/](dist[\\/]|skillmonkey-)extension$/)),
   location: z.enum(locations),
   last_update_time: z.string(),
   granted_permissions: z.object({ api: z.array(z.unknown()) }),

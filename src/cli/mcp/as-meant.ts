@@ -1,11 +1,15 @@
 import type * as z from '../../core/zod.ts';
 
 /** Models send null or "" for what they leave out, JSON text for a value, and a value for JSON text. */
-export function asMeant({ shape }: z.ZodObject, given: object): Record<string, unknown> {
+export function asMeant(
+  { shape }: z.ZodMiniObject<Record<string, z.ZodMiniType>>,
+  given: object,
+): Record<string, unknown> {
   const entries = Object.entries(given).filter(([, value]) => value !== null && value !== '');
   return Object.fromEntries(
     entries.map(([key, value]) => {
-      const fits = (form: unknown): boolean => Object.hasOwn(shape, key) && shape[key].safeParse(form).success;
+      const fits = (form: unknown): boolean =>
+        Object.hasOwn(shape, key) && shape[key]?.safeParse(form).success === true;
       const other = fits(value) ? value : otherForm(key, value);
       return [key, fits(other) ? other : value];
     }),

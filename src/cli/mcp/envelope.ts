@@ -38,7 +38,7 @@ export const envelopeSchema = z.looseObject({
   kind: z.enum(['discovery', 'root', 'resource', 'saved', 'execution', 'error']),
   status: z.enum(['ok', 'error']),
   warnings: z.array(z.string()),
-  error: z.object({ code: z.enum(errorCodes), http_status: z.number(), message: z.string() }).optional(),
+  error: z.optional(z.object({ code: z.enum(errorCodes), http_status: z.number(), message: z.string() })),
 });
 
 type Envelope = z.infer<typeof envelopeSchema>;

@@ -1,5 +1,6 @@
 import type { McpServer, ServerContext, StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
 import { clientApis } from '../../core/api/client-apis.ts';
+import * as z from '../../core/zod.ts';
 import { asMeant } from './as-meant.ts';
 import { envelopeSchema, type ToolName, toFailure, toReply, withinLimit } from './envelope.ts';
 import type { CallExtension } from './extension-link.ts';
@@ -18,8 +19,8 @@ export function registerTools(server: McpServer, call: CallExtension): void {
     const { summary: description, input } = clientApis[name];
     const config = {
       description,
-      inputSchema: unchecked(input),
-      outputSchema: envelopeSchema,
+      inputSchema: unchecked(withJsonSchema(input)),
+      outputSchema: withJsonSchema(envelopeSchema),
       annotations: annotations[name],
     };
     server.registerTool(name, config, async (given, context) => {
@@ -31,6 +32,15 @@ export function registerTools(server: McpServer, call: CallExtension): void {
         .finally(() => clearInterval(heartbeat));
     });
   }
+}
+
+/** The server publishes a schema's JSON form, which zod's mini build does not attach. */
+function withJsonSchema(schema: z.ZodMiniType): StandardSchemaWithJSON {
+  const jsonSchema: StandardSchemaWithJSON['~standard']['jsonSchema'] = {
+    input: ({ target }) => z.toJSONSchema(schema, { target, io: 'input' }),
+    output: ({ target }) => z.toJSONSchema(schema, { target, io: 'output' }),
+  };
+  return { '~standard': { ...schema['~standard'], jsonSchema } };
 }
 
 /** The extension checks the input, so that a mistake is answered with an envelope too. */

@@ -5,18 +5,24 @@ const done = z.void();
 const withHandle = z.object({ handle: z.string() });
 
 const cookieKey = z.object({
-  url: z.string().optional(),
-  name: z.string().optional(),
-  domain: z.string().optional(),
-  path: z.string().optional(),
-  partitionKey: z.object({ topLevelSite: z.string().optional() }).optional(),
+  url: z.optional(z.string()),
+  name: z.optional(z.string()),
+  domain: z.optional(z.string()),
+  path: z.optional(z.string()),
+  partitionKey: z.optional(z.object({ topLevelSite: z.optional(z.string()) })),
 });
 
 export const browserApis = {
   'tabs.open': {
     grants: ['GM_openInTab'],
     summary: 'Open an address in a new tab.',
-    input: withHandle.extend({ url: z.url(), active: z.boolean(), insert: z.boolean(), pinned: z.boolean() }),
+    input: z.object({
+      ...withHandle.shape,
+      url: z.url(),
+      active: z.boolean(),
+      insert: z.boolean(),
+      pinned: z.boolean(),
+    }),
     output: done,
   },
   'tabs.closeOpened': {
@@ -54,7 +60,13 @@ export const browserApis = {
   'notifications.show': {
     grants: ['GM_notification'],
     summary: 'Show a notification, in place of any with the same handle.',
-    input: withHandle.extend({ title: z.string(), text: z.string(), image: z.string(), silent: z.boolean() }),
+    input: z.object({
+      ...withHandle.shape,
+      title: z.string(),
+      text: z.string(),
+      image: z.string(),
+      silent: z.boolean(),
+    }),
     output: done,
   },
   'notifications.clear': {
@@ -80,19 +92,20 @@ export const browserApis = {
   'cookies.set': {
     grants: ['GM_cookie'],
     summary: 'Set a cookie.',
-    input: cookieKey.extend({
-      value: z.string().optional(),
-      secure: z.boolean().optional(),
-      httpOnly: z.boolean().optional(),
-      expirationDate: z.number().optional(),
-      sameSite: z.enum(['no_restriction', 'lax', 'strict', 'unspecified']).optional(),
+    input: z.object({
+      ...cookieKey.shape,
+      value: z.optional(z.string()),
+      secure: z.optional(z.boolean()),
+      httpOnly: z.optional(z.boolean()),
+      expirationDate: z.optional(z.number()),
+      sameSite: z.optional(z.enum(['no_restriction', 'lax', 'strict', 'unspecified'])),
     }),
     output: done,
   },
   'cookies.delete': {
     grants: ['GM_cookie'],
     summary: 'Delete a cookie.',
-    input: cookieKey.extend({ name: z.string() }),
+    input: z.object({ ...cookieKey.shape, name: z.string() }),
     output: done,
   },
 } as const;

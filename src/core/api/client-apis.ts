@@ -3,7 +3,8 @@ import { fileEntrySchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import type { Contract } from './contract.ts';
 
-const text = (description: string): z.ZodDefault<z.ZodString> => z.string().default('').describe(description);
+const text = (description: string): z.ZodMiniDefault<z.ZodMiniString<string>> =>
+  z._default(z.string(), '').check(z.describe(description));
 const warnings = z.array(z.string());
 
 const target = {
@@ -12,9 +13,10 @@ const target = {
 };
 
 const identity = z.object({ skill_id: z.string(), slug: z.string(), revision_id: z.string() });
-const cardSchema = identity.extend({ name: z.string(), description: z.string(), space: z.string() });
+const cardSchema = z.object({ ...identity.shape, name: z.string(), description: z.string(), space: z.string() });
 
-const rootSchema = cardSchema.extend({
+const rootSchema = z.object({
+  ...cardSchema.shape,
   kind: z.literal('root'),
   instructions: z.string(),
   manifest: z.object({
@@ -32,7 +34,8 @@ const rootSchema = cardSchema.extend({
   warnings,
 });
 
-const resourceSchema = identity.extend({
+const resourceSchema = z.object({
+  ...identity.shape,
   kind: z.literal('resource'),
   resource: z.string(),
   content: z.string(),
@@ -73,20 +76,21 @@ export const clientApis = {
       description: text('What it does and when to use it. Searches match this.'),
       instructions: text('The instructions, in Markdown, without front matter.'),
       components_json: z
-        .string()
-        .default('[]')
-        .describe(
-          'A JSON array of files: {"path", "content", "encoding"?: "base64"}. Files not named stay; content null removes one. ' +
-            'A runnable script is in scripts/, starts with the lines "// ==SkillScript==", "// @name run", "// @param text string [required] What it is", ' +
-            '"// ==/SkillScript==", reads args.text and returns its result.',
+        ._default(z.string(), '[]')
+        .check(
+          z.describe(
+            'A JSON array of files: {"path", "content", "encoding"?: "base64"}. Files not named stay; content null removes one. ' +
+              'A runnable script is in scripts/, starts with the lines "// ==SkillScript==", "// @name run", "// @param text string [required] What it is", ' +
+              '"// ==/SkillScript==", reads args.text and returns its result.',
+          ),
         ),
-      publish: z.boolean().default(false).describe('Ask the user to publish it now.'),
+      publish: z._default(z.boolean(), false).check(z.describe('Ask the user to publish it now.')),
       url: text('The address of a SKILL.md, SKILL.cat.md or ZIP to import.'),
       expected_revision_id: text(
         'The revision to go on from; without it, your own last draft. The save is refused if the skill has changed since.',
       ),
     }),
-    output: cardSchema.extend({ kind: z.literal('saved'), published: z.boolean(), warnings }),
+    output: z.object({ ...cardSchema.shape, kind: z.literal('saved'), published: z.boolean(), warnings }),
   },
   execute_cloud_skill: {
     scope: 'cloud_skill:execute',
@@ -99,16 +103,21 @@ export const clientApis = {
       ...target,
       revision_id: text('Run this published revision instead of the current one.'),
       script_path: text('The path or name of a script in the manifest. Required.'),
-      input_args: z.record(z.string(), z.unknown(), 'Give an object').default({}).describe("The script's parameters."),
-      timeout_seconds: z.number().positive().optional().describe("Stop sooner than the script's own limit."),
+      input_args: z
+        ._default(z.record(z.string(), z.unknown(), 'Give an object'), {})
+        .check(z.describe("The script's parameters.")),
+      timeout_seconds: z
+        .optional(z.number().check(z.positive()))
+        .check(z.describe("Stop sooner than the script's own limit.")),
     }),
-    output: identity.extend({
+    output: z.object({
+      ...identity.shape,
       kind: z.literal('execution'),
       result: z.unknown(),
       /** Base64. They become MCP image content. */
       images: z.array(z.object({ data: z.string(), mimeType: z.string() })),
       /** An Assistant Tool said that it did not succeed. */
-      failure: z.string().optional(),
+      failure: z.optional(z.string()),
       warnings,
     }),
     progress: z.string(),
@@ -116,7 +125,7 @@ export const clientApis = {
   list_skills: {
     scope: 'cloud_skill:read',
     summary: 'One page of the skills that a search can find, by slug.',
-    input: z.object({ after: z.string(), limit: z.number().int().positive() }),
+    input: z.object({ after: z.string(), limit: z.int().check(z.positive()) }),
     output: z.array(cardSchema),
   },
 } satisfies Record<string, Contract & { scope: Scope }>;

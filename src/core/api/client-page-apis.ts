@@ -6,13 +6,15 @@ const byName = z.object({ name: z.string() });
 
 const byId = z.object({ id: z.string() });
 
-const subscriptionSchema = byName.extend({
+const subscriptionSchema = z.object({
+  ...byName.shape,
   url: z.string(),
   /** `Name: value`, or a bare token. */
   header: z.string(),
 });
 
-const listedSpaceSchema = byName.extend({
+const listedSpaceSchema = z.object({
+  ...byName.shape,
   id: z.string(),
   hasHeader: z.boolean(),
   isRefreshing: z.boolean(),
@@ -28,11 +30,11 @@ export const clientPageApis = {
   'clients.list': {
     summary: 'The clients that hold a key.',
     input: z.undefined(),
-    output: z.array(clientSchema.extend({ connections: z.number() })),
+    output: z.array(z.object({ ...clientSchema.shape, connections: z.number() })),
   },
   'clients.create': {
     summary: 'Make a key, which cannot be read again.',
-    input: clientSchema.pick({ name: true, scopes: true, spaceIds: true }),
+    input: z.pick(clientSchema, { name: true, scopes: true, spaceIds: true }),
     output: z.object({ key: z.string() }),
   },
   'clients.revoke': {
@@ -49,7 +51,7 @@ export const clientPageApis = {
   },
   'spaces.move': {
     summary: 'Give a team space another address or header, and fetch its skills from there.',
-    input: subscriptionSchema.omit({ name: true }).extend(byId.shape),
+    input: z.object({ ...z.omit(subscriptionSchema, { name: true }).shape, ...byId.shape }),
     output: z.void(),
   },
   'spaces.refresh': { summary: 'Fetch what is new in a team space.', input: byId, output: z.void() },

@@ -4,13 +4,13 @@ import type * as z from '../zod.ts';
 /** Describes an API once. Types, validation and the gate's checks all come from here. */
 export interface Contract {
   summary: string;
-  input: z.ZodType;
-  output: z.ZodType;
+  input: z.ZodMiniType;
+  output: z.ZodMiniType;
   /** What it reports while the call is open. */
-  progress?: z.ZodType;
+  progress?: z.ZodMiniType;
 }
 
-export type ProgressOf<Api> = Api extends { progress: infer Schema extends z.ZodType } ? z.output<Schema> : never;
+export type ProgressOf<Api> = Api extends { progress: infer Schema extends z.ZodMiniType } ? z.output<Schema> : never;
 
 export interface Reporting<Update = unknown> {
   progress(update: Update): void;

@@ -1,24 +1,19 @@
 import * as z from '../zod.ts';
 
 const grants = ['CAT.agent.dom'] as const;
-const tabId = z.number().int().nonnegative();
+const tabId = z.int().check(z.nonnegative());
 /** Scripts pass `null` for what they leave out. */
-const optional = <Type extends z.ZodType>(type: Type): z.ZodOptional<z.ZodNullable<Type>> => type.nullish();
+const optional = z.nullish;
 const inTab = z.object({ tabId: optional(tabId) });
-const inElement = inTab.extend({ selector: optional(z.string()) });
-const asInput = inTab.extend({ trusted: optional(z.boolean()) }).default({});
-const milliseconds = optional(
-  z
-    .number()
-    .min(0)
-    .max(2 ** 31 - 1),
-);
+const inElement = z.object({ ...inTab.shape, selector: optional(z.string()) });
+const asInput = z._default(z.object({ ...inTab.shape, trusted: optional(z.boolean()) }), {});
+const milliseconds = optional(z.number().check(z.gte(0), z.lte(2 ** 31 - 1)));
 
 const addedNodeSchema = z.object({
   tag: z.string(),
-  id: z.string().optional(),
-  class: z.string().optional(),
-  role: z.string().optional(),
+  id: z.optional(z.string()),
+  class: z.optional(z.string()),
+  role: z.optional(z.string()),
   text: z.string(),
 });
 
@@ -45,7 +40,7 @@ export const domApis = {
     summary: 'Load an address in a tab, or without a tabId in a new one.',
     input: z.object({
       url: z.string(),
-      options: inTab.extend({ waitUntil: optional(z.boolean()), timeout: milliseconds }).default({}),
+      options: z._default(z.object({ ...inTab.shape, waitUntil: optional(z.boolean()), timeout: milliseconds }), {}),
     }),
     output: z.object({ tabId, url: z.string(), title: z.string() }),
   },
@@ -53,31 +48,38 @@ export const domApis = {
     grants,
     summary: 'The HTML of a page or an element.',
     input: z.object({
-      options: inElement
-        .extend({ maxLength: optional(z.number().min(0)), removeTags: optional(z.array(z.string())) })
-        .default({}),
+      options: z._default(
+        z.object({
+          ...inElement.shape,
+          maxLength: optional(z.number().check(z.gte(0))),
+          removeTags: optional(z.array(z.string())),
+        }),
+        {},
+      ),
     }),
     output: z.object({
       title: z.string(),
       url: z.string(),
       html: z.string(),
-      truncated: z.boolean().optional(),
-      totalLength: z.number().optional(),
+      truncated: z.optional(z.boolean()),
+      totalLength: z.optional(z.number()),
     }),
   },
   'dom.screenshot': {
     grants,
     summary: 'A JPEG of what is in view, of an element or of the full page. `saveTo` is a path in the workspace.',
     input: z.object({
-      options: inElement
-        .extend({
-          quality: optional(z.number().min(0).max(100)),
+      options: z._default(
+        z.object({
+          ...inElement.shape,
+          quality: optional(z.number().check(z.gte(0), z.lte(100))),
           fullPage: optional(z.boolean()),
           saveTo: optional(z.string()),
-        })
-        .default({}),
+        }),
+        {},
+      ),
     }),
-    output: z.object({ dataUrl: z.string(), path: z.string().optional(), size: z.number().optional() }),
+    output: z.object({ dataUrl: z.string(), path: z.optional(z.string()), size: z.optional(z.number()) }),
   },
   'dom.click': {
     grants,
@@ -87,7 +89,7 @@ export const domApis = {
       success: z.literal(true),
       navigated: z.boolean(),
       url: z.string(),
-      newTab: z.object({ tabId, url: z.string() }).optional(),
+      newTab: z.optional(z.object({ tabId, url: z.string() })),
     }),
   },
   'dom.fill': {
@@ -99,7 +101,7 @@ export const domApis = {
   'dom.scroll': {
     grants,
     summary: 'Scroll a page or an element.',
-    input: z.object({ direction: z.enum(['up', 'down', 'top', 'bottom']), options: inElement.default({}) }),
+    input: z.object({ direction: z.enum(['up', 'down', 'top', 'bottom']), options: z._default(inElement, {}) }),
     output: z.object({
       scrollTop: z.number(),
       scrollHeight: z.number(),
@@ -110,25 +112,28 @@ export const domApis = {
   'dom.waitFor': {
     grants,
     summary: 'Wait until an element is there, also across page loads.',
-    input: z.object({ selector: z.string(), options: inTab.extend({ timeout: milliseconds }).default({}) }),
+    input: z.object({
+      selector: z.string(),
+      options: z._default(z.object({ ...inTab.shape, timeout: milliseconds }), {}),
+    }),
     output: z.object({
       found: z.boolean(),
-      element: z
-        .object({
+      element: z.optional(
+        z.object({
           selector: z.string(),
           tag: z.string(),
           text: z.string(),
-          role: z.string().optional(),
-          type: z.string().optional(),
+          role: z.optional(z.string()),
+          type: z.optional(z.string()),
           visible: z.boolean(),
-        })
-        .optional(),
+        }),
+      ),
     }),
   },
   'dom.executeScript': {
     grants,
     summary: 'Run the body of an async function in the page’s world. The result comes back as through JSON.',
-    input: z.object({ code: z.string(), options: inTab.default({}) }),
+    input: z.object({ code: z.string(), options: z._default(inTab, {}) }),
     output: z.unknown(),
   },
   'dom.startMonitor': {

@@ -13,14 +13,15 @@ const byIds = z.object({ ids: z.array(z.string()) });
 const blob = z.instanceof(Blob);
 const done = z.void();
 
-const listedTrashSchema = byId.extend({
+const listedTrashSchema = z.object({
+  ...byId.shape,
   kind: z.enum(['skill', 'userscript', 'space']),
   name: z.string(),
   removedAt: z.number(),
   /** The item itself is still there. This is how it was before an install or an import overwrote its data. */
   isEarlierState: z.boolean(),
   /** What restoring it would replace. */
-  inTheWay: z.array(byId.extend({ name: z.string() })),
+  inTheWay: z.array(z.object({ ...byId.shape, name: z.string() })),
 });
 
 export type ListedTrash = z.infer<typeof listedTrashSchema>;
@@ -44,13 +45,13 @@ export const itemPageApis = {
   'values.list': { summary: 'An item’s stored values, as JSON.', input: byId, output: valueEntriesSchema },
   'values.write': {
     summary: 'Change an item’s stored values.',
-    input: byId.extend({ changes: valueChangesSchema }),
+    input: z.object({ ...byId.shape, changes: valueChangesSchema }),
     output: done,
   },
   'secrets.mask': {
     summary: 'Each text with the item’s secrets masked, or null where it has none in it.',
-    input: byId.extend({ texts: z.array(z.string()) }),
-    output: z.array(z.string().nullable()),
+    input: z.object({ ...byId.shape, texts: z.array(z.string()) }),
+    output: z.array(z.nullable(z.string())),
   },
 
   'trash.list': {
@@ -60,7 +61,7 @@ export const itemPageApis = {
   },
   'trash.restore': {
     summary: 'Take things out of the trash. What they replace goes there, if `replacedIds` names it.',
-    input: byIds.extend({ replacedIds: z.array(z.string()).optional() }),
+    input: z.object({ ...byIds.shape, replacedIds: z.optional(z.array(z.string())) }),
     output: done,
   },
   'trash.erase': { summary: 'Delete things in the trash for good.', input: byIds, output: done },
@@ -74,7 +75,7 @@ export const itemPageApis = {
   'backup.importUserscript': {
     summary: 'Store a userscript from a backup, with its settings and values, whole or not at all.',
     input: importedUserscriptSchema,
-    output: byId.extend({ problem: z.string().optional() }),
+    output: z.object({ ...byId.shape, problem: z.optional(z.string()) }),
   },
   'backup.importSkill': {
     summary: 'Store a skill from a backup, with its drafts, config and values, whole or not at all.',
@@ -83,7 +84,7 @@ export const itemPageApis = {
   },
   'backup.importHistory': {
     summary: 'Add earlier revisions to an item that has been imported.',
-    input: byId.extend({ kind: itemKindSchema, entries: z.array(importedEntrySchema) }),
+    input: z.object({ ...byId.shape, kind: itemKindSchema, entries: z.array(importedEntrySchema) }),
     output: done,
   },
   'backup.importSpace': { summary: 'Store a team space from a backup.', input: backupSpaceSchema, output: byId },

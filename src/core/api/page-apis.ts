@@ -36,7 +36,7 @@ export const pageApis = {
   'prompts.get': {
     summary: 'What a prompt asks, or null once it is over.',
     input: byId,
-    output: promptViewSchema.nullable(),
+    output: z.nullable(promptViewSchema),
   },
   'prompts.watch': {
     summary: 'Reports what a prompt asks, and each change to that. Ends when it is over.',
@@ -47,7 +47,7 @@ export const pageApis = {
   'prompts.preview': { summary: 'Press the preview button of a tool’s prompt.', input: byId, output: done },
   'prompts.answer': {
     summary: 'Answer a prompt, as it was when it reported `seen`.',
-    input: byId.extend({ answer: answerSchema, seen: z.number().optional() }),
+    input: z.object({ ...byId.shape, answer: answerSchema, seen: z.optional(z.number()) }),
     output: done,
   },
 } satisfies Contracts;

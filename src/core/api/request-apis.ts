@@ -6,23 +6,23 @@ export const requestSchema = z.object({
   url: z.string(),
   method: z.string(),
   headers: z.array(z.tuple([z.string(), z.string()])),
-  body: z
-    .union([
+  body: z.optional(
+    z.union([
       z.string(),
       blob,
       z.object({ query: z.string() }),
       z.object({ form: z.array(z.tuple([z.string(), z.union([z.string(), blob])])) }),
-    ])
-    .optional(),
+    ]),
+  ),
   /** The body is text whose characters are its bytes. */
   isBinary: z.boolean(),
   isAnonymous: z.boolean(),
   /** Sent beside the browser's cookies, where a Cookie header replaces them. */
-  extraCookie: z.string().optional(),
-  credentials: z.object({ user: z.string(), password: z.string() }).optional(),
+  extraCookie: z.optional(z.string()),
+  credentials: z.optional(z.object({ user: z.string(), password: z.string() })),
   redirect: z.enum(['follow', 'manual', 'error']),
   timeoutMs: z.number(),
-  mimeType: z.string().optional(),
+  mimeType: z.optional(z.string()),
 });
 
 export type RequestInput = z.infer<typeof requestSchema>;
@@ -51,8 +51,8 @@ export const requestApis = {
   'requests.send': {
     grants: ['GM_xmlhttpRequest'],
     summary: 'Send an HTTP request without CORS. Text and streams arrive as progress, other bodies as the result.',
-    input: requestSchema.extend({ bodyAs: z.enum(['text', 'stream', 'blob', 'arraybuffer']) }),
-    output: blob.nullable(),
+    input: z.object({ ...requestSchema.shape, bodyAs: z.enum(['text', 'stream', 'blob', 'arraybuffer']) }),
+    output: z.nullable(blob),
     progress: requestProgressSchema,
   },
   'requests.download': {
@@ -76,8 +76,9 @@ export const fetchApis = {
   'fetch.open': {
     grants: 'any run',
     summary: 'Send a request without cookies, and give the head of its response.',
-    input: requestSchema.pick({ url: true, method: true, headers: true, body: true, redirect: true }),
-    output: byHandle.extend({
+    input: z.pick(requestSchema, { url: true, method: true, headers: true, body: true, redirect: true }),
+    output: z.object({
+      ...byHandle.shape,
       url: z.string(),
       status: z.number(),
       statusText: z.string(),
@@ -88,7 +89,7 @@ export const fetchApis = {
     grants: 'any run',
     summary: 'The next piece of a body, or null at its end.',
     input: byHandle,
-    output: z.instanceof(Uint8Array<ArrayBuffer>).nullable(),
+    output: z.nullable(z.instanceof(Uint8Array<ArrayBuffer>)),
   },
   'fetch.close': { grants: 'any run', summary: 'Drop the rest of a body.', input: byHandle, output: z.void() },
 } as const;

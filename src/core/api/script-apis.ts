@@ -22,7 +22,7 @@ export const scriptApis = {
     grants: valueReadGrants,
     summary: 'Get the stored values, unless `version` is current, and hear of changes from now on.',
     input: z.object({ version: z.number() }),
-    output: z.object({ version: z.number(), entries: valueEntriesSchema.nullable() }),
+    output: z.object({ version: z.number(), entries: z.nullable(valueEntriesSchema) }),
   },
   'values.write': {
     grants: valueWriteGrants,
@@ -31,9 +31,9 @@ export const scriptApis = {
     input: z.object({
       changes: valueChangesSchema,
       isAwaited: z.boolean(),
-      writer: z.string().default(''),
-      sequence: z.number().default(0),
-      oldestOpen: z.number().default(0),
+      writer: z._default(z.string(), ''),
+      sequence: z._default(z.number(), 0),
+      oldestOpen: z._default(z.number(), 0),
     }),
     output: z.number(),
   },

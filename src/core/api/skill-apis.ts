@@ -8,22 +8,22 @@ export const skillApis = {
   'skills.list': {
     grants: [skillsGrant],
     summary: 'List the installed skills.',
-    input: z.object({}).optional(),
+    input: z.optional(z.object({})),
     output: z.array(skillSummarySchema),
   },
   'skills.get': {
     grants: [skillsGrant],
     summary: 'Get a skill with its instructions and config fields, or null.',
     input: byName,
-    output: skillRecordSchema.nullable(),
+    output: z.nullable(skillRecordSchema),
   },
   'skills.install': {
     grants: [skillsGrant],
     summary: 'Install a skill, or update the one with the same name.',
     input: z.object({
       skillMd: z.string(),
-      scripts: z.array(z.object({ name: z.string(), code: z.string() })).default([]),
-      references: z.array(z.object({ name: z.string(), content: z.string() })).default([]),
+      scripts: z._default(z.array(z.object({ name: z.string(), code: z.string() })), []),
+      references: z._default(z.array(z.object({ name: z.string(), content: z.string() })), []),
     }),
     output: skillRecordSchema,
   },
@@ -39,11 +39,11 @@ export const skillApis = {
     input: z.object({
       skillName: z.string(),
       scriptName: z.string(),
-      params: z.record(z.string(), z.unknown()).default({}),
-      revision: z.string().optional(),
+      params: z._default(z.record(z.string(), z.unknown()), {}),
+      revision: z.optional(z.string()),
     }),
     output: z.unknown(),
-    progress: z.object({ message: z.string(), id: z.string().optional() }),
+    progress: z.object({ message: z.string(), id: z.optional(z.string()) }),
   },
 } as const;
 

@@ -19,35 +19,37 @@ import * as z from '../zod.ts';
 
 const byId = z.object({ id: z.string() });
 const byIds = z.object({ ids: z.array(z.string()) });
-const byRevision = byId.extend({ revisionId: z.string() });
-const runRequest = byRevision.extend({ scriptName: z.string(), params: z.record(z.string(), z.unknown()) });
+const byRevision = z.object({ ...byId.shape, revisionId: z.string() });
+const runRequest = z.object({ ...byRevision.shape, scriptName: z.string(), params: z.record(z.string(), z.unknown()) });
 const done = z.void();
 const files = z.array(packageFileSchema);
 
-const listedSkillSchema = skillSummarySchema.extend({
+const listedSkillSchema = z.object({
+  ...skillSummarySchema.shape,
   id: z.string(),
   source: sourceSchema,
   revisionId: z.string(),
-  examples: z.array(z.string()).optional(),
+  examples: z.optional(z.array(z.string())),
   /** Nothing of it has been published. */
   isDraft: z.boolean(),
   /** The one that the workbench opens. */
-  draft: draftSchema.optional(),
+  draft: z.optional(draftSchema),
   givenName: z.string(),
   unfitKeys: z.array(z.string()),
   /** The user has published another revision than the one that its source last gave. */
   isEdited: z.boolean(),
-  update: updateStatusSchema.optional(),
+  update: z.optional(updateStatusSchema),
 });
 
 /** `files` leaves out the downloaded libraries. */
 const contentsSchema = z.object({ manifest: skillManifestSchema, files: z.array(fileEntrySchema) });
 
-const skillPreviewSchema = contentsSchema.extend({
+const skillPreviewSchema = z.object({
+  ...contentsSchema.shape,
   warnings: z.array(z.string()),
-  installed: contentsSchema
-    .extend({ skill: listedSkillSchema, holdsSecrets: z.boolean(), holdsData: z.boolean() })
-    .optional(),
+  installed: z.optional(
+    z.object({ ...contentsSchema.shape, skill: listedSkillSchema, holdsSecrets: z.boolean(), holdsData: z.boolean() }),
+  ),
 });
 
 const approvalSchema = z.object({
@@ -56,16 +58,16 @@ const approvalSchema = z.object({
   kind: z.enum(['offer', 'run', 'tool', 'connect', 'cookies', 'replace', 'remove', 'publish']),
   verdict: z.enum(['allowed', 'denied']),
   /** Why it allows nothing at present. */
-  hindrance: z.enum(['outdated', 'unpublished', 'disabled']).optional(),
-  skillName: z.string().optional(),
-  toolName: z.string().optional(),
-  host: z.string().optional(),
+  hindrance: z.optional(z.enum(['outdated', 'unpublished', 'disabled'])),
+  skillName: z.optional(z.string()),
+  toolName: z.optional(z.string()),
+  host: z.optional(z.string()),
   grants: z.array(z.string()),
   usesSecrets: z.boolean(),
   hasCookies: z.boolean(),
   hasSubdomains: z.boolean(),
   /** The skill that may do it, in its runs for the caller. */
-  through: z.string().optional(),
+  through: z.optional(z.string()),
 });
 
 export type ListedSkill = z.infer<typeof listedSkillSchema>;
@@ -78,7 +80,7 @@ export const skillPageApis = {
   'skills.get': { summary: 'One skill.', input: byId, output: listedSkillSchema },
   'skills.setEnabled': {
     summary: 'Switch skills on or off.',
-    input: byIds.extend({ enabled: z.boolean() }),
+    input: z.object({ ...byIds.shape, enabled: z.boolean() }),
     output: done,
   },
   'skills.remove': { summary: 'Move skills to the trash.', input: byIds, output: done },
@@ -94,7 +96,7 @@ export const skillPageApis = {
   },
   'skills.setConfig': {
     summary: 'Change the given config values. Null clears one.',
-    input: byId.extend({ changes: z.record(z.string(), configValueSchema.nullable()) }),
+    input: z.object({ ...byId.shape, changes: z.record(z.string(), z.nullable(configValueSchema)) }),
     output: done,
   },
 
@@ -114,21 +116,21 @@ export const skillPageApis = {
     input: z.object({
       files,
       source: sourceSchema,
-      replaces: replacesSchema.optional(),
-      keepsData: z.boolean().optional(),
+      replaces: z.optional(replacesSchema),
+      keepsData: z.optional(z.boolean()),
     }),
     output: byRevision,
   },
 
   'skills.saveDraft': {
     summary: 'Store files as a draft, or without an id as the draft of a new skill.',
-    input: z.object({ id: z.string().optional(), files, editedId: z.string().optional() }),
+    input: z.object({ id: z.optional(z.string()), files, editedId: z.optional(z.string()) }),
     output: byRevision,
   },
   'revisions.get': { summary: 'What a revision holds.', input: byId, output: contentsSchema },
   'revisions.publish': {
     summary: 'Make a revision the one that callers get.',
-    input: byRevision.extend({ replaces: replacesSchema.optional() }),
+    input: z.object({ ...byRevision.shape, replaces: z.optional(replacesSchema) }),
     output: done,
   },
   'revisions.archive': { summary: 'Put a revision out of use.', input: byRevision, output: done },
@@ -140,7 +142,7 @@ export const skillPageApis = {
 
   'runs.start': {
     summary: 'Run a script of a revision as the user. Console lines come as progress.',
-    input: runRequest.extend({ asJsonText: z.boolean().default(false) }),
+    input: z.object({ ...runRequest.shape, asJsonText: z._default(z.boolean(), false) }),
     output: z.unknown(),
     progress: logLineSchema,
   },
@@ -148,7 +150,8 @@ export const skillPageApis = {
     summary: 'The editor’s tools, of the skills that are published and switched on.',
     input: z.undefined(),
     output: z.array(
-      byRevision.extend({
+      z.object({
+        ...byRevision.shape,
         ...toolLookSchema.shape,
         skillName: z.string(),
         name: z.string(),
@@ -159,18 +162,18 @@ export const skillPageApis = {
   },
   'tools.runInEditor': {
     summary: 'Run a tool, or its test functions, on the editor’s files. A diff to show comes as progress too.',
-    input: runRequest.extend({ editor: editorSnapshotSchema, isTest: z.boolean().optional() }),
+    input: z.object({ ...runRequest.shape, editor: editorSnapshotSchema, isTest: z.optional(z.boolean()) }),
     output: toolOutcomeSchema,
     progress: z.union([logLineSchema, diffSchema]),
   },
   'runs.list': { summary: 'The run log, the newest first.', input: z.undefined(), output: z.array(runSummarySchema) },
-  'runs.get': { summary: 'A run with its console output.', input: byId, output: runRecordSchema.nullable() },
+  'runs.get': { summary: 'A run with its console output.', input: byId, output: z.nullable(runRecordSchema) },
   'runs.stop': { summary: 'Stop a run.', input: byId, output: done },
   'runs.clear': { summary: 'Forget the runs that have ended.', input: z.undefined(), output: done },
 
   'approvals.list': {
     summary: 'What the user has allowed or denied for good, in all or for one skill.',
-    input: z.object({ skillId: z.string().optional() }),
+    input: z.object({ skillId: z.optional(z.string()) }),
     output: z.array(approvalSchema),
   },
   'approvals.revoke': {
@@ -180,7 +183,7 @@ export const skillPageApis = {
   },
   'sites.offer': {
     summary: 'Let the pages of an origin list and call these skills.',
-    input: byIds.extend({ site: z.string() }),
+    input: z.object({ ...byIds.shape, site: z.string() }),
     output: done,
   },
 } as const;

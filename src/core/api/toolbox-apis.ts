@@ -10,13 +10,13 @@ const warnings = z.array(z.string());
 export const toolboxApis = {
   parsePackage: {
     summary: 'Read a skill’s files and check the syntax of its scripts.',
-    input: z.object({ files: z.array(rawFile), isStrict: z.boolean().optional() }),
+    input: z.object({ files: z.array(rawFile), isStrict: z.optional(z.boolean()) }),
     output: z.object({ manifest: skillManifestSchema, warnings }),
   },
   readListedPaths: { summary: 'The files that front matter lists.', input: textFile, output: z.array(z.string()) },
   openArchive: {
     summary: 'Unpack the skills in a ZIP.',
-    input: z.object({ archive: z.instanceof(Blob), within: z.string().optional() }),
+    input: z.object({ archive: z.instanceof(Blob), within: z.optional(z.string()) }),
     output: z.array(foundPackageSchema),
   },
   openTarball: {
@@ -27,7 +27,7 @@ export const toolboxApis = {
   composeSkillMd: {
     summary: 'Write a skill’s entry file, or change one.',
     input: z.object({
-      previous: textFile.optional(),
+      previous: z.optional(textFile),
       name: z.string(),
       description: z.string(),
       instructions: z.string(),

@@ -18,8 +18,9 @@ const previewSchema = z.object({
   code: z.string(),
   metadata: userscriptMetadataSchema,
   warnings: z.array(z.string()),
-  installed: byId
-    .extend({
+  installed: z.optional(
+    z.object({
+      ...byId.shape,
       revisionId: z.string(),
       name: z.string(),
       version: z.string(),
@@ -27,15 +28,15 @@ const previewSchema = z.object({
       code: z.string(),
       isEdited: z.boolean(),
       gains: gainsSchema,
-    })
-    .optional(),
+    }),
+  ),
 });
 
 const tabScriptSchema = z.object({
   script: userscriptSummarySchema,
   hasRun: z.boolean(),
   isOffForSite: z.boolean(),
-  commands: z.array(menuCommandSchema.extend({ documentId: z.string() })),
+  commands: z.array(z.object({ ...menuCommandSchema.shape, documentId: z.string() })),
 });
 
 export type Preview = z.infer<typeof previewSchema>;
@@ -55,54 +56,56 @@ export const userscriptPageApis = {
   'userscripts.get': {
     summary: 'A userscript with its code.',
     input: byId,
-    output: userscriptSummarySchema.extend({ code: z.string() }),
+    output: z.object({ ...userscriptSummarySchema.shape, code: z.string() }),
   },
   'userscripts.preview': {
     summary: 'Download and read a userscript without installing it.',
     // Any site can open the install page, so it fetches nothing that a plain link could not.
     input: z.object({
-      url: z.url().regex(new RegExp(userscriptAddress, 'i'), 'It must be the http or https address of a .user.js file'),
+      url: z
+        .url()
+        .check(z.regex(new RegExp(userscriptAddress, 'i'), 'It must be the http or https address of a .user.js file')),
     }),
     output: previewSchema,
   },
   'userscripts.previewUpdate': {
     summary: 'The update that was found for a userscript, if any.',
     input: byId,
-    output: previewSchema.nullable(),
+    output: z.nullable(previewSchema),
   },
   'userscripts.install': {
     summary: 'Install the code that was previewed.',
     input: z.object({
       url: z.url(),
       code: z.string(),
-      origin: z.enum(['install', 'update']).default('install'),
-      replaces: replacesSchema.optional(),
+      origin: z._default(z.enum(['install', 'update']), 'install'),
+      replaces: z.optional(replacesSchema),
     }),
     output: userscriptSummarySchema,
   },
   'userscripts.save': {
     summary: 'Store edited code as a new version, or without an id as a new userscript.',
-    input: z.object({ id: z.string().optional(), code: z.string(), editedId: z.string().optional() }),
-    output: byId.extend({ revisionId: z.string() }),
+    input: z.object({ id: z.optional(z.string()), code: z.string(), editedId: z.optional(z.string()) }),
+    output: z.object({ ...byId.shape, revisionId: z.string() }),
   },
   'userscripts.setEnabled': {
     summary: 'Switch userscripts on or off.',
-    input: byIds.extend({ enabled: z.boolean() }),
+    input: z.object({ ...byIds.shape, enabled: z.boolean() }),
     output: done,
   },
   'userscripts.changeSettings': {
     summary: 'Change the user’s own rules and tags.',
-    input: byId.extend({ change: settingsChangeSchema }),
+    input: z.object({ ...byId.shape, change: settingsChangeSchema }),
     output: done,
   },
   'userscripts.setOffForSite': {
     summary: 'Switch a userscript off or on for one site.',
-    input: byId.extend({ url: z.url(), isOff: z.boolean() }),
+    input: z.object({ ...byId.shape, url: z.url(), isOff: z.boolean() }),
     output: done,
   },
   'userscripts.move': {
     summary: 'Give a userscript the place of another in the list.',
-    input: byId.extend({ targetId: z.string() }),
+    input: z.object({ ...byId.shape, targetId: z.string() }),
     output: done,
   },
   'userscripts.remove': { summary: 'Move userscripts to the trash.', input: byIds, output: done },
@@ -117,7 +120,7 @@ export const userscriptPageApis = {
   },
   'tab.runCommand': {
     summary: 'Run a menu command.',
-    input: byId.extend({ tabId: z.number(), documentId: z.string(), key: z.string() }),
+    input: z.object({ ...byId.shape, tabId: z.number(), documentId: z.string(), key: z.string() }),
     output: done,
   },
 } as const;

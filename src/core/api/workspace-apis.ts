@@ -11,7 +11,8 @@ export const workspaceApis = {
   'opfs.write': {
     grants,
     summary: 'Write a file, and the folders that it needs. A base64 data: address is decoded.',
-    input: byPath.extend({
+    input: z.object({
+      ...byPath.shape,
       content: z.union([
         z.string(),
         z.instanceof(Blob),
@@ -19,19 +20,24 @@ export const workspaceApis = {
         z.instanceof(Uint8Array<ArrayBuffer>),
       ]),
     }),
-    output: byPath.extend({ size: z.number() }),
+    output: z.object({ ...byPath.shape, size: z.number() }),
   },
   'opfs.read': {
     grants,
     summary: 'Read a file: as text in `content`, or with "blob" in `data`.',
-    input: byPath.extend({ format: z.enum(['text', 'blob', 'bloburl']).default('text') }),
-    output: byPath.extend({ content: z.string().optional(), ...binary.partial().shape, size: z.number() }),
+    input: z.object({ ...byPath.shape, format: z._default(z.enum(['text', 'blob', 'bloburl']), 'text') }),
+    output: z.object({
+      ...byPath.shape,
+      content: z.optional(z.string()),
+      ...z.partial(binary).shape,
+      size: z.number(),
+    }),
   },
   'opfs.list': {
     grants,
     summary: 'List a folder by name.',
-    input: z.object({ path: z.string().default('') }),
-    output: z.array(z.object({ name: z.string(), type: z.enum(['file', 'directory']), size: z.number().optional() })),
+    input: z.object({ path: z._default(z.string(), '') }),
+    output: z.array(z.object({ name: z.string(), type: z.enum(['file', 'directory']), size: z.optional(z.number()) })),
   },
   'opfs.delete': {
     grants,
@@ -43,6 +49,6 @@ export const workspaceApis = {
     grants,
     summary: 'Read a file that the user has uploaded, by its name.',
     input: z.object({ id: z.string() }),
-    output: binary.extend({ id: z.string() }),
+    output: z.object({ ...binary.shape, id: z.string() }),
   },
 } as const;

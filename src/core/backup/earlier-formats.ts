@@ -10,15 +10,20 @@ import { backupFormat } from './model.ts';
 
 const configValues = z.record(z.string(), configValueSchema);
 const item = z.object({ enabled: z.boolean(), installtime: z.number(), updatetime: z.number() });
-const source = sourceSchema.extend({
-  kind: z.preprocess((kind) => (kind === 'agent' ? 'client' : kind), sourceSchema.shape.kind),
+const source = z.object({
+  ...sourceSchema.shape,
+  kind: z.pipe(
+    z.transform((kind) => (kind === 'agent' ? 'client' : kind)),
+    sourceSchema.shape.kind,
+  ),
 });
 
 /** Format 2 has values in its index, no spaces, and no ids of skills. Format 1 also lacks drafts and the values of skills. */
 export const earlierBackupSchema = z.object({
   preferences: backupSchema.shape.preferences,
   userscripts: z.array(
-    item.extend({
+    z.object({
+      ...item.shape,
       id: z.string(),
       settings: userscriptSettingsSchema,
       installUrl: z.string(),
@@ -33,19 +38,20 @@ export const earlierBackupSchema = z.object({
             assets: z.array(z.object({ url: z.string(), mimeType: z.string(), digest: z.string() })),
           }),
         )
-        .min(1),
+        .check(z.minLength(1)),
     }),
   ),
   skills: z.array(
-    item.extend({
+    z.object({
+      ...item.shape,
       name: z.string(),
       source,
       values: configValues,
       secrets: configValues,
-      stored: valueEntriesSchema.default([]),
+      stored: z._default(valueEntriesSchema, []),
       revisionId: z.string(),
-      draftId: z.string().optional(),
-      deliveredId: z.string().optional(),
+      draftId: z.optional(z.string()),
+      deliveredId: z.optional(z.string()),
       revisions: z.array(
         z.object({
           state: z.enum(['draft', 'published', 'archived']),

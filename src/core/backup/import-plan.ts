@@ -65,16 +65,16 @@ export interface ForeignSource {
 
 /** Other managers leave fields out, or put null or 0 and 1 in them, so nothing optional may refuse a script. */
 export const lenient = {
-  texts: z.array(z.string()).catch([]),
-  text: z.string().catch(''),
-  flag: z
-    .unknown()
-    .optional()
-    .transform((value) => toSwitch(String(value))),
-  number: z.unknown().optional().transform(toNumber),
+  texts: z.catch(z.array(z.string()), []),
+  text: z.catch(z.string(), ''),
+  flag: z.pipe(
+    z.optional(z.unknown()),
+    z.transform((value) => toSwitch(String(value))),
+  ),
+  number: z.pipe(z.optional(z.unknown()), z.transform(toNumber)),
 };
 
-export function readJson<T>(name: string, text: string, schema: z.ZodType<T>): T {
+export function readJson<T>(name: string, text: string, schema: z.ZodMiniType<T>): T {
   try {
     const parsed = schema.safeParse(JSON.parse(text));
     if (parsed.success) return parsed.data;

@@ -21,14 +21,14 @@ export const valuesPath = (kind: 'userscript' | 'skill', position: number): stri
   `${ownFolder}values/${kind}-${position}.json`;
 
 /** The oldest first. A userscript's last one is current. */
-const history = z.array(backupEntrySchema).min(1);
+const history = z.array(backupEntrySchema).check(z.minLength(1));
 
 export const backupSchema = z.object({
   format: z.literal(backupFormat),
-  preferences: preferenceChangesSchema.omit({ approvesTools: true }),
+  preferences: z.omit(preferenceChangesSchema, { approvesTools: true }),
   spaces: z.array(backupSpaceSchema),
-  userscripts: z.array(userscriptFieldsSchema.extend({ history })),
-  skills: z.array(skillFieldsSchema.extend({ history })),
+  userscripts: z.array(z.object({ ...userscriptFieldsSchema.shape, history })),
+  skills: z.array(z.object({ ...skillFieldsSchema.shape, history })),
 });
 
 export type Backup = z.infer<typeof backupSchema>;

@@ -9,14 +9,16 @@ const blob = z.instanceof(Blob);
 const configValues = z.record(z.string(), configValueSchema);
 const itemFields = z.object({ id: z.string(), enabled: z.boolean(), installtime: z.number(), updatetime: z.number() });
 
-export const userscriptFieldsSchema = itemFields.extend({
+export const userscriptFieldsSchema = z.object({
+  ...itemFields.shape,
   settings: userscriptSettingsSchema,
   installUrl: z.string(),
   isEdited: z.boolean(),
-  delivered: deliveredSchema.optional(),
+  delivered: z.optional(deliveredSchema),
 });
 
-export const skillFieldsSchema = itemFields.extend({
+export const skillFieldsSchema = z.object({
+  ...itemFields.shape,
   name: z.string(),
   givenName: z.string(),
   slug: z.string(),
@@ -26,26 +28,35 @@ export const skillFieldsSchema = itemFields.extend({
   secrets: configValues,
   revisionId: z.string(),
   drafts: z.array(draftSchema),
-  deliveredId: z.string().optional(),
+  deliveredId: z.optional(z.string()),
 });
 
 export const backupSpaceSchema = z.object({
   id: z.string(),
-  name: z.string().regex(/^(?!personal$)[a-z\d-]+$/),
-  url: z.string().regex(/^https?:\/\//),
-  header: z.tuple([z.string(), z.string()]).optional(),
+  name: z.string().check(z.regex(/^(?!personal$)[a-z\d-]+$/)),
+  url: z.string().check(z.regex(/^https?:\/\//)),
+  header: z.optional(z.tuple([z.string(), z.string()])),
 });
 
 /** A backup names each file by its digest. An import carries the file itself. */
-export const backupEntrySchema = arrivalSchema.extend({ files: z.array(fileEntrySchema) });
-export const importedEntrySchema = arrivalSchema.extend({
-  files: z.array(z.object({ path: z.string(), mimeType: z.string().optional(), content: blob })),
+export const backupEntrySchema = z.object({ ...arrivalSchema.shape, files: z.array(fileEntrySchema) });
+export const importedEntrySchema = z.object({
+  ...arrivalSchema.shape,
+  files: z.array(z.object({ path: z.string(), mimeType: z.optional(z.string()), content: blob })),
 });
 
 /** `values` is the JSON of a list of keys and their JSON texts. */
-export const importedUserscriptSchema = userscriptFieldsSchema.extend({ values: blob, current: importedEntrySchema });
+export const importedUserscriptSchema = z.object({
+  ...userscriptFieldsSchema.shape,
+  values: blob,
+  current: importedEntrySchema,
+});
 /** `held` are the revisions that the skill points to. */
-export const importedSkillSchema = skillFieldsSchema.extend({ values: blob, held: z.array(importedEntrySchema) });
+export const importedSkillSchema = z.object({
+  ...skillFieldsSchema.shape,
+  values: blob,
+  held: z.array(importedEntrySchema),
+});
 
 export type UserscriptFields = z.infer<typeof userscriptFieldsSchema>;
 export type SkillFields = z.infer<typeof skillFieldsSchema>;

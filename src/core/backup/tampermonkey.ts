@@ -8,9 +8,12 @@ import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, re
 /** ScriptCat's backups have the same layout, and add `selfMeta` and `checkUpdate`. */
 
 const { texts, text, flag, number } = lenient;
-const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> =>
-  z.preprocess((value) => value ?? {}, z.object(shape));
-const headerLines = z.array(z.string()).optional().catch(undefined);
+const section = <Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniType<z.infer<z.ZodMiniObject<Shape>>> =>
+  z.pipe(
+    z.transform((value) => value ?? {}),
+    z.object(shape),
+  );
+const headerLines = z.catch(z.optional(z.array(z.string())), undefined);
 
 const optionsSchema = section({
   check_for_updates: flag,
@@ -32,8 +35,8 @@ const selfMetaSchema = section({
   'run-at': texts,
 });
 const storageSchema = section({
-  data: z.preprocess(
-    (value) => value ?? {},
+  data: z.pipe(
+    z.transform((value) => value ?? {}),
     z.custom<Record<string, unknown>>((value) => typeof value === 'object'),
   ),
 });
@@ -64,7 +67,7 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
     if (/\.(requires|resources)\.json$/.test(path))
       descriptors.get(path.slice(0, path.indexOf('.user.js-')))?.push(path);
   }
-  const read = <T>(path: string, schema: z.ZodType<T>): T =>
+  const read = <T>(path: string, schema: z.ZodMiniType<T>): T =>
     readJson(path, files.has(path) ? decodeUtf8(path, files.get(path)) : '{}', schema);
   let isScriptCat = [...files.keys()].some((path) => path.endsWith('scriptcat-config.json'));
 

@@ -7,16 +7,16 @@ import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, re
 const { texts, text, flag, number } = lenient;
 const table = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null);
 
-const indexSchema = z.object({ scripts: table.optional(), values: table.optional() });
+const indexSchema = z.object({ scripts: z.optional(table), values: z.optional(table) });
 
 const scriptSchema = z.object({
-  config: z.object({ enabled: flag, shouldUpdate: flag }).optional(),
+  config: z.optional(z.object({ enabled: flag, shouldUpdate: flag })),
   // Old backups have these two in place of `config`.
   enabled: flag,
   update: flag,
   position: number,
-  custom: z.preprocess(
-    (value) => value ?? {},
+  custom: z.pipe(
+    z.transform((value) => value ?? {}),
     z.object({
       ...{ match: texts, include: texts, exclude: texts, excludeMatch: texts },
       ...{ origMatch: flag, origInclude: flag, origExclude: flag, origExcludeMatch: flag },

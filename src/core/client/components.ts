@@ -5,11 +5,11 @@ import { pathIn, toSafePath } from '../skill/package-files.ts';
 import * as z from '../zod.ts';
 
 const componentSchema = z.object({
-  path: z.string().optional(),
-  name: z.string().optional(),
-  type: z.string().optional(),
-  content: z.string().nullable(),
-  encoding: z.enum(['utf-8', 'utf8', 'base64']).optional(),
+  path: z.optional(z.string()),
+  name: z.optional(z.string()),
+  type: z.optional(z.string()),
+  content: z.nullable(z.string()),
+  encoding: z.optional(z.enum(['utf-8', 'utf8', 'base64'])),
 });
 
 /** The files that a client hands over, by path. Null takes a file out. */

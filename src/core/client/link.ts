@@ -14,9 +14,9 @@ export const handshakeMs = 5000;
 export const revokedCode = 4401;
 
 export const greetingSchema = z.object({
-  nonce: z.string().max(64).optional(),
-  proof: z.base64().max(64).optional(),
-  refused: z.boolean().optional(),
+  nonce: z.optional(z.string().check(z.maxLength(64))),
+  proof: z.optional(z.base64().check(z.maxLength(64))),
+  refused: z.optional(z.boolean()),
 });
 
 export type Greeting = z.infer<typeof greetingSchema>;

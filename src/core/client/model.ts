@@ -5,7 +5,7 @@ export const scopeSchema = z.enum(['cloud_skill:read', 'cloud_skill:execute', 'c
 /** A client that holds a key, and what that key allows. */
 export const clientSchema = z.object({
   id: z.string(),
-  name: z.string().trim().min(1).max(100),
+  name: z.string().check(z.trim(), z.minLength(1), z.maxLength(100)),
   scopes: z.array(scopeSchema),
   spaceIds: z.array(z.string()),
   createdAt: z.number(),

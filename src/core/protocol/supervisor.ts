@@ -45,13 +45,13 @@ export type ToSupervisor =
 export const logLineSchema = z.object({
   level: z.enum([...logLevels, 'progress']),
   text: z.string(),
-  id: z.string().optional(),
+  id: z.optional(z.string()),
 });
 
 export const wireErrorSchema = z.object({
   code: z.enum(errorCodes),
   message: z.string(),
-  thrown: z.object({ name: z.string(), stack: z.string() }).optional(),
+  thrown: z.optional(z.object({ name: z.string(), stack: z.string() })),
 });
 
 export const fromSupervisorSchema = z.discriminatedUnion('type', [

@@ -12,7 +12,7 @@ const lintErrorSchema = z.object({
 export const editorSnapshotSchema = z.object({
   scriptName: z.string(),
   /** The text of each file, or null where it is not text. */
-  files: z.array(z.tuple([z.string(), z.string().nullable()])),
+  files: z.array(z.tuple([z.string(), z.nullable(z.string())])),
   lintErrors: z.record(z.string(), z.array(lintErrorSchema)),
   /** A userscript is one file. */
   takesNewFiles: z.boolean(),
@@ -45,8 +45,8 @@ export type ToolOutcome = z.infer<typeof toolOutcomeSchema>;
 export const testCallSchema = z.object({
   of: z.string(),
   args: z.array(z.unknown()),
-  result: z.unknown().optional(),
-  error: z.string().optional(),
+  result: z.optional(z.unknown()),
+  error: z.optional(z.string()),
 });
 
 export type TestCall = z.infer<typeof testCallSchema>;

@@ -7,7 +7,7 @@ export const requestSchema = z.object({
   id: z.number(),
   name: z.string(),
   input: z.unknown(),
-  token: z.string().optional(),
+  token: z.optional(z.string()),
 });
 
 export const cancelSchema = z.object({ cancel: z.number() });

@@ -5,10 +5,10 @@ export const configValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 const configFieldSchema = z.object({
   title: z.string(),
   type: z.enum(['text', 'number', 'select', 'switch']),
-  secret: z.boolean().optional(),
-  required: z.boolean().optional(),
-  default: configValueSchema.optional(),
-  values: z.array(z.string()).optional(),
+  secret: z.optional(z.boolean()),
+  required: z.optional(z.boolean()),
+  default: z.optional(configValueSchema),
+  values: z.optional(z.array(z.string())),
 });
 
 export const configSchema = z.record(z.string(), configFieldSchema);
@@ -17,10 +17,10 @@ export const paramSchema = z.object({
   name: z.string(),
   type: z.enum(['string', 'number', 'integer', 'boolean', 'object', 'array', 'any']),
   required: z.boolean(),
-  values: z.array(z.string()).optional(),
+  values: z.optional(z.array(z.string())),
   description: z.string(),
   /** A sample value, which is no default. */
-  hint: z.string().optional(),
+  hint: z.optional(z.string()),
 });
 
 /** Compiled, with the path that each of its relative imports leads to. */
@@ -32,7 +32,8 @@ const toolModuleSchema = z.object({
 
 export const toolLookSchema = z.object({ displayName: z.string(), icon: z.string(), color: z.string() });
 
-const toolSchema = toolLookSchema.extend({
+const toolSchema = z.object({
+  ...toolLookSchema.shape,
   requireApproval: z.boolean(),
   autoApprove: z.boolean(),
   scriptEditorOnly: z.boolean(),
@@ -48,19 +49,19 @@ const skillScriptSchema = z.object({
   params: z.array(paramSchema),
   grants: z.array(z.string()),
   /** The domains of its `@connect`, or `*`. */
-  connects: z.array(z.string()).optional(),
+  connects: z.optional(z.array(z.string())),
   requires: z.array(z.object({ url: z.string(), line: z.number() })),
   timeoutSeconds: z.number(),
-  tool: toolSchema.optional(),
+  tool: z.optional(toolSchema),
 });
 
 /** What a package's files say about the skill. */
 export const skillManifestSchema = z.object({
   name: z.string(),
   description: z.string(),
-  version: z.string().optional(),
+  version: z.optional(z.string()),
   /** Requests that it answers, by which a search finds it. */
-  examples: z.array(z.string()).optional(),
+  examples: z.optional(z.array(z.string())),
   prompt: z.string(),
   config: configSchema,
   scripts: z.array(skillScriptSchema),
@@ -70,17 +71,17 @@ export const skillManifestSchema = z.object({
 export const skillSummarySchema = z.object({
   name: z.string(),
   description: z.string(),
-  version: z.string().optional(),
+  version: z.optional(z.string()),
   toolNames: z.array(z.string()),
   referenceNames: z.array(z.string()),
   hasConfig: z.boolean(),
   enabled: z.boolean(),
-  installUrl: z.string().optional(),
+  installUrl: z.optional(z.string()),
   installtime: z.number(),
   updatetime: z.number(),
 });
 
-export const skillRecordSchema = skillSummarySchema.extend({ prompt: z.string(), config: configSchema });
+export const skillRecordSchema = z.object({ ...skillSummarySchema.shape, prompt: z.string(), config: configSchema });
 
 /** Where a skill came from, or who calls one. The name is kept so that it can be shown after a userscript is gone. */
 export const sourceSchema = z.object({
@@ -94,7 +95,7 @@ export const fileEntrySchema = z.object({
   digest: z.string(),
   size: z.number(),
   /** As its server gave it. Only a userscript's libraries and resources have one. */
-  mimeType: z.string().optional(),
+  mimeType: z.optional(z.string()),
 });
 
 /** A Blob travels by reference, so no message grows with the files in it. */
@@ -105,16 +106,16 @@ export const foundPackageSchema = z.object({
   folder: z.string(),
   files: z.array(packageFileSchema),
   warnings: z.array(z.string()),
-  problem: z.string().optional(),
+  problem: z.optional(z.string()),
 });
 
 export const draftSchema = z.object({
   revisionId: z.string(),
   writer: sourceSchema,
   /** The published revision that it began from. */
-  baseId: z.string().optional(),
+  baseId: z.optional(z.string()),
   /** It holds changes from this other source, which the user has not approved. */
-  unreviewedFrom: sourceSchema.optional(),
+  unreviewedFrom: z.optional(sourceSchema),
 });
 
 export type ConfigValue = z.infer<typeof configValueSchema>;

@@ -8,17 +8,15 @@ export const indexPath = '.well-known/agent-skills/index.json';
 
 const artifactSchema = z.looseObject({
   url: z.string(),
-  digest: z
-    .string()
-    .regex(/^sha256:[\da-f]{64}$/i)
-    .toLowerCase(),
+  digest: z.string().check(z.regex(/^sha256:[\da-f]{64}$/i), z.toLowerCase()),
 });
 
-const entrySchema = artifactSchema.extend({
+const entrySchema = z.looseObject({
+  ...artifactSchema.shape,
   name: z.string(),
   type: z.enum(['skill-md', 'archive']),
   /** Our addition: the earlier archives, the oldest first. */
-  history: z.array(artifactSchema).catch([]),
+  history: z.catch(z.array(artifactSchema), []),
 });
 
 export type Artifact = z.infer<typeof artifactSchema>;

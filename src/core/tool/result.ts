@@ -1,23 +1,23 @@
 import * as z from '../zod.ts';
 
-const partsSchema = z
-  .array(
+const partsSchema = z.nullish(
+  z.array(
     z.union([
       z.string(),
       z.object({ type: z.literal('text'), text: z.string() }),
-      z.object({ type: z.literal('image'), base64: z.string(), mimeType: z.string().nullish() }),
+      z.object({ type: z.literal('image'), base64: z.string(), mimeType: z.nullish(z.string()) }),
     ]),
-  )
-  .nullish();
+  ),
+);
 
 /** `userParts` are for display, and `assistantParts` for a model. */
 export const toolResultSchema = z
   .looseObject({
     success: z.boolean(),
-    message: z.string().optional(),
-    output: z.looseObject({ userParts: partsSchema, assistantParts: partsSchema }).optional(),
+    message: z.optional(z.string()),
+    output: z.optional(z.looseObject({ userParts: partsSchema, assistantParts: partsSchema })),
   })
-  .refine(({ message, output }) => message !== undefined || output !== undefined, { path: ['message'] });
+  .check(z.refine(({ message, output }) => message !== undefined || output !== undefined, { path: ['message'] }));
 
 export type ToolResult = z.infer<typeof toolResultSchema>;
 

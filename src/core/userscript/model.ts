@@ -23,7 +23,8 @@ const listsSchema = z.object({
   connects: texts,
 });
 
-export const userscriptMetadataSchema = listsSchema.extend({
+export const userscriptMetadataSchema = z.object({
+  ...listsSchema.shape,
   name: z.string(),
   namespace: z.string(),
   version: z.string(),
@@ -43,7 +44,7 @@ export const userscriptMetadataSchema = listsSchema.extend({
   world: z.enum(['page', 'isolated']),
   unwrap: z.boolean(),
   /** A `@resource` has a name, and a `@require` has none. */
-  assets: z.array(z.object({ url: z.string(), line: z.number(), name: z.string().optional() })),
+  assets: z.array(z.object({ url: z.string(), line: z.number(), name: z.optional(z.string()) })),
   updateUrl: z.string(),
   downloadUrl: z.string(),
   headerText: z.string(),
@@ -57,8 +58,8 @@ export const userscriptSettingsSchema = z.object({
   updateUrl: z.string(),
   added: listsSchema,
   ignored: z.array(z.enum(ruleLists)),
-  runAt: z.enum(runAtValues).optional(),
-  noframes: z.boolean().optional(),
+  runAt: z.optional(z.enum(runAtValues)),
+  noframes: z.optional(z.boolean()),
 });
 
 /** What an update asks for that the installed version did not. */
@@ -77,11 +78,11 @@ export const deliveredSchema = z.object({ name: z.string(), namespace: z.string(
 /** The fields that a form has changed, with what it added to and took from each list. Nothing else is touched. */
 export const settingsChangeSchema = z.object({
   set: z.object({
-    checksUpdates: z.boolean().optional(),
-    updateUrl: z.string().optional(),
+    checksUpdates: z.optional(z.boolean()),
+    updateUrl: z.optional(z.string()),
     /** Null leaves it to the header. */
-    runAt: z.enum(runAtValues).nullish(),
-    noframes: z.boolean().nullish(),
+    runAt: z.nullish(z.enum(runAtValues)),
+    noframes: z.nullish(z.boolean()),
   }),
   lists: z.array(z.object({ list: z.enum(['tags', 'ignored', ...ruleLists]), add: texts, remove: texts })),
 });
@@ -96,14 +97,14 @@ export const userscriptSummarySchema = z.object({
   /** The code differs from what its source gave, so no update replaces it unasked. */
   isEdited: z.boolean(),
   /** Why it cannot run. An import keeps such a script rather than lose it. */
-  problem: z.string().optional(),
-  update: updateStatusSchema.optional(),
+  problem: z.optional(z.string()),
+  update: z.optional(updateStatusSchema),
   installtime: z.number(),
   updatetime: z.number(),
 });
 
 /** A stored value as JSON text, or null for one that is deleted. */
-export const valueChangesSchema = z.array(z.tuple([z.string(), z.string().nullable()]));
+export const valueChangesSchema = z.array(z.tuple([z.string(), z.nullable(z.string())]));
 export const valueEntriesSchema = z.array(z.tuple([z.string(), z.string()]));
 
 export type RunAt = (typeof runAtValues)[number];

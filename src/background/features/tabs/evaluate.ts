@@ -25,7 +25,7 @@ const pageTools = new Lazy(() => readOwnFile(pageToolsFile));
 const lateAnswerMs = 100;
 const stuckMs = 10_000;
 
-const outcomeSchema = z.object({ json: z.string().optional(), error: z.string().optional() });
+const outcomeSchema = z.object({ json: z.optional(z.string()), error: z.optional(z.string()) });
 
 /** `body` must have been checked to be the body of a function. */
 export function evaluateInPage(target: Target, body: string): Promise<unknown> {

@@ -2,6 +2,7 @@ import { fromWire, HostError } from '../../../core/errors.ts';
 import { type ToolCall, type ToolOutcome, testCallSchema, toolOutcomeSchema } from '../../../core/protocol/tool.ts';
 import type { SkillScript, Tool } from '../../../core/skill/model.ts';
 import { type ToolResult, toolResultSchema } from '../../../core/tool/result.ts';
+import * as z from '../../../core/zod.ts';
 import { ToolRun } from './tool-run.ts';
 
 /** What only the editor gives a tool. */
@@ -33,7 +34,7 @@ export async function runTool(
   });
 
   const { result, edits = [] } = toolOutcomeSchema.safeParse(value).data ?? {};
-  if (isTest) return testCallSchema.array().parse(result);
+  if (isTest) return z.array(testCallSchema).parse(result);
   const checked = toolResultSchema.safeParse(result);
   if (checked.data?.success && run.isExecuting) onEdits?.(edits);
   if (checked.success) return result;

@@ -1,6 +1,7 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { scopeSchema } from '../../../core/client/model.ts';
 import { personalSpace } from '../../../core/skill/space.ts';
+import * as z from '../../../core/zod.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
@@ -30,7 +31,7 @@ export function AddClient(): ReactNode {
     const form = new FormData(event.currentTarget);
     const given = {
       name: String(form.get('name')).trim(),
-      scopes: scopeSchema.array().parse(form.getAll('scopes')),
+      scopes: z.array(scopeSchema).parse(form.getAll('scopes')),
       spaceIds: form.getAll('spaces').map(String),
     };
     await perform(async () => {
