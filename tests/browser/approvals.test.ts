@@ -36,6 +36,7 @@ test('replacing another source’s skill asks, and Deny changes nothing', async 
   expect((await refusal).code).toBe('denied');
   expect(await owner.get('mine')).toEqual(before);
 
+  await stranger.reload();
   expect(await answered('Allow once', stranger.run('mine', 'return "stranger"'))).toBe('stranger');
   expect(await stranger.run('mine', 'return "now its own"')).toBe('now its own');
 });
@@ -46,6 +47,7 @@ test('removing another source’s skill asks, and closing the prompt refuses', a
   await (await extension.prompt()).close();
   expect((await refusal).code).toBe('denied');
 
+  await stranger.reload();
   expect(await answered('Always allow', stranger.remove('doomed'))).toBe(true);
   await owner.installScript('doomed', 'return 2');
   expect(await stranger.remove('doomed')).toBe(true);

@@ -126,7 +126,7 @@ test('an export restores into a new profile whole, and carries no token, approva
       ),
       skills: await target.api('skills.list'),
       stored: await target.api('values.list', (await target.api('skills.list'))[0]),
-      revisions: await target.readTable('revisions'),
+      revisions: (await target.readTable('revisions')).filter(({ manifest }) => manifest),
       preferences: await target.api('preferences.get'),
     });
     expect(await contents(fresh)).toEqual(await contents(extension));

@@ -152,6 +152,7 @@ test('another host is asked about before anything is sent, also behind a redirec
     const refusal = failure(skills.installScript('far', 'return far', `@require ${url}`));
     expect(await extension.answer('Deny')).toContain('far.test');
     expect((await refusal).code).toBe('denied');
+    await skills.reload();
   }
   expect(extension.server.requestsTo('far.test')).toEqual([]);
 

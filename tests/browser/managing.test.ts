@@ -181,8 +181,8 @@ test('the user’s own rules replace or add to the header’s, and outlast a new
   await button(page, 'Save').click();
   expect(await page.getByRole('alert').innerText()).toContain('"nonsense" is not a usable pattern');
 
-  await page.locator('textarea[name=matches]').fill('// @match http://mine.test/*\n');
-  await page.locator('textarea[name=excludes]').fill('*secret*');
+  await page.getByLabel('@match', { exact: true }).fill('// @match http://mine.test/*\n');
+  await page.getByLabel('@exclude', { exact: true }).fill('*secret*');
   await page.getByLabel('Keep the header’s: http://header.test/*').uncheck();
   await button(page, 'Save').click();
   await page.getByText('Saved.').waitFor();
@@ -226,7 +226,7 @@ describe('updates', () => {
     await page.getByRole('radio', { name: /^1\.9/ }).check();
     await button(page, 'Restore this version').click();
     await expect.poll(() => page.getByRole('radio').count()).toBe(3);
-    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'waiting' }]);
     expect(await reportFrom('http://live.test/')).toBe('1.9');
   });
 
@@ -264,7 +264,7 @@ describe('updates', () => {
   test('a bare header is never installed unasked', async () => {
     const id = await extension.install(versioned('1'), url);
     extension.server.serve(url, userscript('Live', '', '@version 2', '@match http://live.test/*'));
-    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'offered' }]);
+    expect(await extension.api('updates.check', { ids: [id] })).toMatchObject([{ outcome: 'waiting' }]);
   });
 
   test('@downloadURL none stops them', async () => {

@@ -21,7 +21,7 @@ async function connect(key) {
 
 test('a key from the options page reads and runs, and Revoke acts at once, also on the last key', async () => {
   await extension.installSkill(oneScript('endless', 'AssistantTool.report("Started"); await new Promise(() => {})'));
-  expect(await alarms()).not.toContain('dial-agents');
+  expect(await alarms()).not.toContain('dial-clients');
   const page = await extension.openOptions('agents');
   await button(page, 'Add client').click();
   await page.getByLabel('Name', { exact: true }).fill('Desk');
@@ -32,7 +32,7 @@ test('a key from the options page reads and runs, and Revoke acts at once, also 
   await button(page, 'Done').click();
   await page.getByText('Not connected').waitFor();
   expect(await page.content()).not.toContain(key);
-  expect(await alarms()).toContain('dial-agents');
+  expect(await alarms()).toContain('dial-clients');
 
   const agent = await connect(key);
   await page.getByText('Connected', { exact: true }).waitFor();
@@ -110,7 +110,7 @@ test('a command that exits while it is dialled does not keep the next one on its
   const leaving = new WebSocketServer({ host: '127.0.0.1', port: (await parseKey(key)).firstPort });
   const [socket] = await once(leaving, 'connection');
   // The alarm's round would hide the fault.
-  await extension.evaluate(() => chrome.alarms.clear('dial-agents'));
+  await extension.evaluate(() => chrome.alarms.clear('dial-clients'));
   socket.terminate();
   leaving.close();
   expect(await (await connect(key)).recall(search)).toMatchObject({ kind: 'discovery' });

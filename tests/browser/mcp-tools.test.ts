@@ -128,6 +128,7 @@ describe('save', () => {
     });
     expect(draft).toMatchObject({ kind: 'saved', slug: 'made', published: false, description: 'a: "b"\n---\nc' });
     expect(await codeOf(extension.approved(agent.save({ slug: 'made', publish: true }), 'Deny'))).toBe('denied 403');
+    await extension.passMinutes(5);
     const { revision_id, published } = await extension.approved(
       agent.save({ slug: 'made', publish: true }),
       'Allow once',
@@ -145,7 +146,7 @@ describe('save', () => {
     };
     const saving = agent.save({ ...change, publish: true, expected_revision_id: revision_id });
     await (await extension.prompt()).locator('.cm-deletedChunk', { hasText: 'first' }).waitFor();
-    expect(await extension.answer('Allow once')).toMatch(/Agent\s+Helper/);
+    expect(await extension.answer('Allow once')).toMatch(/MCP client\s+Helper/);
     await saving;
     expect([(await run('made')).result, (await run('made', { revision_id })).result]).toEqual(['second', 'first']);
     expect(await codeOf(agent.save({ ...change, expected_revision_id: revision_id }))).toBe('revision_mismatch 409');
@@ -170,6 +171,7 @@ describe('save', () => {
     await extension.context.addCookies([{ name: 'session', value: 'private', url }]);
     expect(await codeOf(extension.approved(agent.save({ url }), 'Deny'))).toBe('denied 403');
     expect(extension.server.requestsTo('import.test')).toEqual([]);
+    await extension.passMinutes(5);
     expect(await extension.approved(agent.save({ url }), 'Allow once')).toMatchObject({ slug: 'imported' });
     expect(extension.server.requestsTo('import.test').map(({ headers }) => headers.cookie)).toEqual([undefined]);
   });
@@ -243,7 +245,7 @@ describe('execute', () => {
     await expect(run('endless', {}, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow();
     await expect
       .poll(async () => (await extension.api('runs.list'))[0])
-      .toMatchObject({ outcome: 'cancelled', caller: { kind: 'agent', name: 'Helper' } });
+      .toMatchObject({ outcome: 'cancelled', caller: { kind: 'client', name: 'Helper' } });
     expect(await codeOf(run('endless', { timeout_seconds: 0.2 }))).toBe('timeout 504');
   });
 
@@ -265,6 +267,8 @@ describe('execute', () => {
       'scripts/a.py': 'print(1)',
     });
     expect(await codeOf(extension.approved(run('powerful'), 'Deny'))).toBe('denied 403');
+    expect((await run('powerful')).error.message).toContain('That holds for 5 minutes.');
+    await extension.passMinutes(5);
     expect(await extension.approved(run('powerful'))).toMatchObject({ result: 1 });
     expect((await agent.recall({ slug: 'powerful' })).manifest.scripts).toMatchObject([{ requires_approval: false }]);
     expect((await run('powerful', { script_path: 'scripts/a.py' })).error.message).toMatch(

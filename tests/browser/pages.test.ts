@@ -59,7 +59,7 @@ describe('the install page', () => {
     await installButton(page).click();
     await installButton(page).waitFor({ state: 'detached' });
     const stored = (await extension.readStoredCode()).filter((code) => code.includes('Shown'));
-    expect(stored).toEqual([expect.objectContaining({ code: expect.stringContaining('"first"') })]);
+    expect(stored).toEqual([expect.stringContaining('"first"')]);
   });
 
   test.each([

@@ -263,6 +263,7 @@ test('a host that @connect does not name is asked about first, also behind a red
     const refused = trace({ url });
     expect(await extension.answer('Deny')).toMatch(/app.*far\.test/s);
     expect(await refused).toMatchObject({ events: ['error', 'loadend'], error: expect.stringContaining('denied') });
+    await extension.passMinutes(5);
   }
   expect(extension.server.requestsTo('far.test')).toEqual([]);
 

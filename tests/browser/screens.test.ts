@@ -6,9 +6,10 @@ import { indexSchemaUrl } from '../../src/core/space/discovery-index.ts';
 import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
 import { toolFiles } from '../fixtures/tools.ts';
+import { chooseBackup, exportBackup } from './support/backups.ts';
 import { Extension, useExtension } from './support/extension.ts';
 import { connectClient, createKey } from './support/mcp.ts';
-import { button, link, oneScript } from './support/skills.ts';
+import { button, link, oneScript, withSecret } from './support/skills.ts';
 
 const extension = useExtension();
 const entry = `${skillMd('sample', 'scripts: [main.js]', 'config:', '  key: {title: Key, secret: true}', '  on: {type: switch}', '  unit: {type: select, values: [a]}')}
@@ -37,7 +38,12 @@ beforeAll(async () => {
   await extension.api('skills.remove', { ids: [await extension.installSkill(oneScript('gone', ''))] });
   await extension.api('sites.offer', {
     site: 'http://one.test',
-    ids: [ids.skill, await extension.installSkill(oneScript('asks', '', '@grant CAT.agent.dom', '@connect api.test'))],
+    ids: [
+      ids.skill,
+      await extension.installSkill(
+        oneScript('asks', '', '@param text string', '@grant CAT.agent.dom', '@connect api.test'),
+      ),
+    ],
   });
   await extension.api('opfs.write', { path: 'uploads/report.txt', content: 'text' });
   const asks = `AssistantTool.registerApprovalRequest(async () => ({ message: 'The note will be sent.', primaryButtonLabel: 'Send', secondaryButtonLabel: 'Later' }));
@@ -52,6 +58,10 @@ beforeAll(async () => {
   ids.key = await createKey(extension, 'Desktop');
   const url = serve('http://a.test/index.json', JSON.stringify({ $schema: indexSchemaUrl, skills: [{}] }));
   await extension.api('spaces.subscribe', { name: 'acme', url, header: '' });
+  ids.keyed = await extension.installSkill(withSecret('keyed', 1));
+  await extension.configure('keyed', (form) => form.getByLabel('Token').fill('hunter2-secret'));
+  await extension.api('values.write', { id: ids.keyed, changes: [['last', '"sent hunter2-secret"']] });
+  serve('http://a.test/keyed.zip', await zipOf(withSecret('keyed', 2)));
   serve('http://a.test/SKILL.cat.md', entry);
   serve('http://a.test/scripts/main.js', script('third'));
   serve(
@@ -110,9 +120,19 @@ const screens = {
     await clicks('text=Create key', '.snippet')(page);
   }),
   'add space': options('agents', clicks('text=Add space', 'dialog input')),
+  'change space': options('agents', clicks('button:text-is("Change")', 'dialog input')),
   workspace: options('workspace?path=uploads', shows('.row')),
   trash: options('trash', shows('.row')),
   settings: options('settings', shows('text=Revoke')),
+  'import preview': async () => chooseBackup(extension, await exportBackup(extension, false)),
+  'skill values': options('skills/{keyed}/values', shows('text=••••')),
+  'another source': options('skills/add?url=http://a.test/keyed.zip', shows('text=Keep the secrets')),
+  'a client’s draft': async () => {
+    const client = await connectClient(ids.key);
+    onTestFinished(client.close);
+    await client.save({ slug: 'keyed', instructions: 'Other steps.' });
+    return options('skills/{keyed}/edit', shows('text=Approve these changes'))();
+  },
   'skill install': at(() => extension.open('http://a.test/SKILL.cat.md'), '.cm-deletedChunk'),
   'userscript install': at(
     () => extension.open(extension.serveUserscript(userscript('two', '', '@grant GM_cookie'))),
@@ -120,6 +140,16 @@ const screens = {
   ),
   popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
   prompt: at(promptOf('asks', 'main'), '.primary:enabled'),
+  'prompt with waiting calls': at(async () => {
+    const page = await extension.open('http://one.test/');
+    await page.evaluate(() => {
+      for (const text of ['one', 'one', 'a long one '.repeat(30)]) CAT.agent.skills.call('asks', 'main', { text });
+      CAT.agent.skills.call('sender', 'sender');
+    });
+    const prompt = await extension.prompt();
+    await shows('text=Deny all')(prompt);
+    return prompt;
+  }, '.primary:enabled'),
   'publish prompt': at(async () => {
     const agent = await connectClient(ids.key);
     onTestFinished(agent.close);

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { useExtension } from './support/extension.ts';
-import { button, oneScript } from './support/skills.ts';
+import { acceptQuestions, button, oneScript } from './support/skills.ts';
 
 // Sites need no userscript, and so not the browser's switch for them.
 const extension = useExtension({ allowed: false });
@@ -73,6 +73,7 @@ test('revoking acts on open pages, and the API goes and comes back with the last
   const page = await extension.open('http://shop.test/');
   const options = await extension.openOptions(`skills/${ids.double}/access`);
   const revoke = options.getByRole('button', { name: 'Revoke: Site: http://shop.test' });
+  acceptQuestions(options);
   await revoke.click();
   await revoke.waitFor({ state: 'detached' });
   expect(await call(page, 'double', 'main')).toMatch(/^not_found/);

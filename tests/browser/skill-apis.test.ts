@@ -82,9 +82,9 @@ test('a script has only what it is granted', async () => {
   ]);
 });
 
-test('task, model and conversation install with a warning, and a call to one fails naming it', async () => {
-  const error = await extension.approved(
-    failure(skills.run('later', 'await CAT.agent.conversation.create()', '@grant CAT.agent.conversation')),
+test('task, model and conversation install with a warning, ask nothing, and a call to one fails naming it', async () => {
+  const error = await failure(
+    skills.run('later', 'await CAT.agent.conversation.create()', '@grant CAT.agent.conversation'),
   );
   expect(error.message).toContain('CAT.agent.conversation.create cannot be called');
   expect(skills.logs).toContainEqual(

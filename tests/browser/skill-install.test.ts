@@ -194,7 +194,7 @@ test('updates go by version, or without a version by content, and show the diff 
 
   const page = await extension.openOptions('skills');
   await button(page, 'Check for updates').click();
-  await page.getByText('newer has an update.').waitFor();
+  await page.getByText('newer has an update (1.10.0)').waitFor();
   await page.getByLabel('Show').selectOption('With an update');
   await expect.poll(() => page.locator('.row h2 a').allInnerTexts()).toEqual(['changed', 'newer']);
 

@@ -10,7 +10,7 @@ beforeAll(async () => {
 });
 
 const revisionsOf = async (name) =>
-  (await extension.readTable('revisions')).filter(({ manifest }) => manifest.name === name);
+  (await extension.readTable('revisions')).filter(({ manifest }) => manifest?.name === name);
 
 test('install, get and list agree, and the booleans are always there', async () => {
   const record = await skills.install(

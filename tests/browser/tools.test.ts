@@ -119,15 +119,16 @@ test('a tool asks each time in its own words, has no effect until then, and gets
     primaryButtonLabel: 'Send',
     secondaryButtonLabel: 'Later',
   };
+  await skills.reload();
   const first = run(askingTool('sender', prompt), { text: 'hello' });
   const page = await extension.prompt();
-  expect(await page.getByRole('button').allInnerTexts()).toEqual(['Send', 'Later', 'Peek', 'Deny']);
+  expect(await page.getByRole('button').allInnerTexts()).toEqual(['Send', 'Later', 'Peek', 'Deny', 'Always deny']);
   await button(page, 'Peek').click();
   await expect
     .poll(async () => (await lastRun()).lines)
     .toMatchObject([{ text: expect.stringContaining('Storage cannot be changed') }, { text: 'Peeked at hello' }]);
   expect(await extension.answer('Send')).toMatch(
-    /The sender\s+Parameters\s+\{"text":"hello"\}.*own words.*<b>Send\?<\/b>\s+It will be sent/s,
+    /The sender.*own words.*<b>Send\?<\/b>\s+It will be sent.*"text": "hello"/s,
   );
   expect(await first).toMatchObject({
     action: { primaryConfirmed: true, secondaryConfirmed: false },
@@ -138,6 +139,7 @@ test('a tool asks each time in its own words, has no effect until then, and gets
   expect(extension.server.requestsTo('early.test')).toEqual([]);
 
   expect((await extension.approved(failure(skills.call('sender', 'sender')), 'Deny')).code).toBe('denied');
+  await skills.reload();
   expect(await extension.approved(skills.call('sender', 'sender'), 'Later')).toMatchObject({
     action: { primaryConfirmed: false, secondaryConfirmed: true },
     runs: 2,

@@ -4,7 +4,7 @@ import { png } from '../fixtures/folders.ts';
 import { skillMd, skillScript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
-import { button, download, link, oneScript, typeCode } from './support/skills.ts';
+import { acceptQuestions, button, download, link, oneScript, typeCode } from './support/skills.ts';
 
 const extension = useExtension();
 let skills;
@@ -210,6 +210,7 @@ test('the config form has the four types, and approvals outlast the user’s edi
   expect(await skills.call('keyed', 'main')).toMatchObject({ key: 'hush', n: 1 });
 
   await link(page, 'Access').click();
+  acceptQuestions(page);
   await page.getByRole('button', { name: 'Revoke: Userscript: app' }).click();
   await page.getByText('Nothing has been allowed').waitFor();
   const afterwards = skills.call('keyed', 'main');

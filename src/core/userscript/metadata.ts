@@ -98,7 +98,9 @@ function readAssets(file: string, block: HeaderBlock): UserscriptMetadata['asset
     line,
   }));
   const resources = tagsNamed(block, 'resource').map(({ value, line }) => {
-    const [, name, url] = /^(\S+)\s+(\S.*)$/.exec(withoutComment(value)) ?? [];
+    // An address may start with two slashes, as a comment does, but has no space after them.
+    const [, name, rest = ''] = /^(\S+)\s+(?!\/\/(?:\s|$))(\S.*)$/.exec(value) ?? [];
+    const url = withoutComment(rest);
     if (!name || !url)
       throw fileError({ file, line }, `"@resource ${excerpt(value)}" needs a name and then an address.`);
     return { name, url, line };

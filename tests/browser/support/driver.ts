@@ -30,8 +30,12 @@ export async function openDriver(context, name) {
         postMessage({ request, method, args });
       });
   });
-  await page.goto(`http://${name}.test/`);
-  await page.waitForSelector('html[data-ready]', { state: 'attached' });
+  /** Loading the page again also ends its refusals. */
+  const reload = async () => {
+    await page.goto(`http://${name}.test/`);
+    await page.waitForSelector('html[data-ready]', { state: 'attached' });
+  };
+  await reload();
 
   const method =
     (method) =>
@@ -48,7 +52,7 @@ export async function openDriver(context, name) {
     await installScript(skill, body, ...tags);
     return call(skill, 'main');
   };
-  return { page, logs, list, get, install, remove, call, installScript, run };
+  return { page, logs, reload, list, get, install, remove, call, installScript, run };
 }
 
 /** The error that a promise rejects with. Call it at once, so that the rejection is never unhandled. */

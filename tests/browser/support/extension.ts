@@ -167,7 +167,7 @@ export class Extension {
         const row = (await result(table.getAll(), 'success')).find((skill) => skill.name === name);
         for (let number = 1; number <= count; number++) {
           const id = `${row.id}-${number}`;
-          const slug = `${name}-${number}`;
+          const slug = `${row.slug}-${number}`;
           table.put({ ...row, id, slug, name: slug, givenName: slug });
           transaction.objectStore('slugs').put({ slug, skillId: id, spaceId: 'personal' });
           const link = {
@@ -255,6 +255,14 @@ export class Extension {
   /** Answers the one prompt that a call opens, and gives the call's result. */
   async approved(call, button = 'Always allow') {
     return (await Promise.all([call, this.answer(button)]))[0];
+  }
+
+  /** Puts the service worker's date forward, for what no reload ends. Its timers are left alone. */
+  passMinutes(minutes) {
+    return this.evaluate((ms) => {
+      const now = Date.now;
+      Date.now = () => now() + ms;
+    }, minutes * 60_000);
   }
 
   async configure(skill, fill) {

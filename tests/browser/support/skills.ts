@@ -18,11 +18,37 @@ export async function typeCode(page, code) {
 }
 
 export async function clickInstall(page) {
-  await button(page, 'Install').click();
-  await button(page, 'Install').waitFor({ state: 'detached' });
+  const install = button(page, /^(Install|Reinstall|Update|Downgrade)$/);
+  await install.click();
+  await install.waitFor({ state: 'detached' });
 }
 
 export async function download(page, trigger) {
   const [file] = await Promise.all([page.waitForEvent('download'), trigger.click()]);
   return { name: file.suggestedFilename(), bytes: Buffer.concat(await (await file.createReadStream()).toArray()) };
+}
+
+/** A skill with a secret field, whose script gives its version and that secret. */
+export const withSecret = (name, version, body = `return '${version} ' + CAT_CONFIG.token`, ...tags) => ({
+  ...oneScript(name, body, ...tags),
+  'SKILL.cat.md': skillMd(name, `version: '${version}'`, 'config:', '  token: { title: Token, secret: true }'),
+});
+
+export const findSkill = async (extension, name) =>
+  (await extension.api('skills.list')).find((skill) => skill.name === name);
+
+/** As the user does in the workbench. */
+export async function publishEdit(extension, id, texts) {
+  const files = Object.entries(texts).map(([path, content]) => ({ path, content }));
+  await extension.api('revisions.publish', await extension.api('skills.saveDraft', { id, files }));
+}
+
+/** Answers each of a page's confirm dialogs, and gives the list of their questions, which grows. */
+export function acceptQuestions(page, isAccepted = true) {
+  const questions = [];
+  page.on('dialog', (dialog) => {
+    questions.push(dialog.message());
+    return isAccepted ? dialog.accept() : dialog.dismiss();
+  });
+  return questions;
 }

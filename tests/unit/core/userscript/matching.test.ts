@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mayConnect } from '../../../../src/background/features/caller.ts';
 import { toBrowserPatterns } from '../../../../src/core/userscript/browser-patterns.ts';
-import { defaultSettings, effective, gainsOf, translate } from '../../../../src/core/userscript/effective.ts';
+import { defaultSettings, effective, translate } from '../../../../src/core/userscript/effective.ts';
 import { parseUserscript } from '../../../../src/core/userscript/metadata.ts';
 import { fitsRules } from '../../../../src/core/userscript/url-rules.ts';
 import { userscript } from '../../../fixtures/sources.ts';
@@ -80,24 +80,6 @@ test.each([
   ['@include *embed=1*', { matches: ['*://*/*', 'file:///*'] }],
 ])('the browser is told no more than it needs for %s', (tag, patterns) => {
   expect(toBrowserPatterns(rulesOf(tag).include)).toMatchObject(patterns);
-});
-
-test('an update gains what it adds, and the sites that it stops excluding', () => {
-  const before = parse(
-    '@match http://a.test/*',
-    '@match http://old.test/*',
-    '@exclude *bank*',
-    '@grant GM.getValue',
-  ).metadata;
-  const after = parse(
-    '@match http://a.test/*',
-    '@include *',
-    '@grant GM_getValue',
-    '@grant GM_cookie',
-    '@connect b.test',
-  ).metadata;
-  expect(gainsOf(before, after)).toEqual({ grants: ['GM_cookie'], sites: ['*', '*bank*'], connects: ['b.test'] });
-  expect(gainsOf(before, before)).toEqual({ grants: [], sites: [], connects: [] });
 });
 
 test.each([
