@@ -7,7 +7,7 @@ import { formatKey, parseKey } from '../../src/core/client/key.ts';
 import { writeFolder } from '../fixtures/folders.ts';
 import { Extension, useExtension } from './support/extension.ts';
 import { codeOf, connectClient, createKey, envelopeOf, serverParams } from './support/mcp.ts';
-import { button, oneScript } from './support/skills.ts';
+import { acceptQuestions, button, oneScript } from './support/skills.ts';
 
 const extension = useExtension({ allowed: false });
 const search = { query: 'test' };
@@ -37,6 +37,7 @@ test('a key from the options page reads and runs, and Revoke acts at once, also 
   const agent = await connect(key);
   await page.getByText('Connected', { exact: true }).waitFor();
   expect(await codeOf(agent.save({ name: 'a', instructions: 'b' }))).toBe('forbidden 403');
+  acceptQuestions(page);
   const onprogress = () => page.getByRole('button', { name: /Revoke.*Desk/ }).click();
   expect(await codeOf(agent.execute({ slug: 'endless', script_path: 'main' }, { onprogress }))).toBe(
     'unauthorized 401',

@@ -150,7 +150,6 @@ test('a browser that is killed during the migration loses nothing', { tags: ['sl
     wasMigrating.push(await extension.context.serviceWorkers()[0].evaluate(waits, afterMs));
     await extension.kill();
   }
-  console.log('MIGRATING', wasMigrating);
   expect(wasMigrating).toContain(true);
   await extension.start({ profileDir });
   await expectAllShown(extension, shown);

@@ -259,7 +259,7 @@ export class Extension {
 
   /** Puts the service worker's date forward, for what no reload ends. Its timers are left alone. */
   passMinutes(minutes) {
-    return this.evaluate((ms) => {
+    return this.context.serviceWorkers()[0].evaluate((ms) => {
       const now = Date.now;
       Date.now = () => now() + ms;
     }, minutes * 60_000);
