@@ -2,6 +2,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { namedSource } from '../../src/core/skill/source.ts';
 import { indexSchemaUrl } from '../../src/core/space/discovery-index.ts';
 import { under, writeFolder, zipOf } from '../fixtures/folders.ts';
 import { skillMd, skillScript, userscript } from '../fixtures/sources.ts';
@@ -9,7 +10,7 @@ import { toolFiles } from '../fixtures/tools.ts';
 import { chooseBackup, exportBackup } from './support/backups.ts';
 import { Extension, useExtension } from './support/extension.ts';
 import { connectClient, createKey } from './support/mcp.ts';
-import { button, link, oneScript, withSecret } from './support/skills.ts';
+import { button, findSkill, link, oneScript, withSecret } from './support/skills.ts';
 
 const extension = useExtension();
 const entry = `${skillMd('sample', 'scripts: [main.js]', 'config:', '  key: {title: Key, secret: true}', '  on: {type: switch}', '  unit: {type: select, values: [a]}')}
@@ -122,16 +123,26 @@ const screens = {
   'add space': options('agents', clicks('text=Add space', 'dialog input')),
   'change space': options('agents', clicks('button:text-is("Change")', 'dialog input')),
   workspace: options('workspace?path=uploads', shows('.row')),
-  trash: options('trash', shows('.row')),
+  trash: async () => {
+    await extension.installSkill(oneScript('moved', ''));
+    const files = Object.entries(oneScript('moved', 'return 1')).map(([path, content]) => ({ path, content }));
+    const replaces = await findSkill(extension, 'moved');
+    await extension.api('values.write', { id: replaces.id, changes: [['a', '1']] });
+    await extension.api('skills.install', { files, source: namedSource('file', 'other'), replaces });
+    return options('trash', shows('.row + .row'))();
+  },
   settings: options('settings', shows('text=Revoke')),
-  'import preview': async () => chooseBackup(extension, await exportBackup(extension, false)),
+  'import preview': at(
+    async () => chooseBackup(extension, await exportBackup(extension, false)),
+    'button:text-is("Import")',
+  ),
   'skill values': options('skills/{keyed}/values', shows('text=••••')),
   'another source': options('skills/add?url=http://a.test/keyed.zip', shows('text=Keep the secrets')),
   'a client’s draft': async () => {
     const client = await connectClient(ids.key);
     onTestFinished(client.close);
     await client.save({ slug: 'keyed', instructions: 'Other steps.' });
-    return options('skills/{keyed}/edit', shows('text=Approve these changes'))();
+    return options('skills/{keyed}/edit', clicks('.wide-notice summary', '.cm-deletedChunk'))();
   },
   'skill install': at(() => extension.open('http://a.test/SKILL.cat.md'), '.cm-deletedChunk'),
   'userscript install': at(
@@ -178,7 +189,7 @@ test.each(Object.entries(screens))(
       ).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
       if (process.env.SCREENSHOTS)
-        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${colorScheme} ${name}.png`) });
+        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${colorScheme} ${name}.png`), fullPage: true });
     }
     await extension.closePages();
   },

@@ -29,13 +29,13 @@ export const requestHandlers = ({
     const { response, blob } = await sendRequest(approvals, caller, source, 'blob', progress);
     if (response.status >= 300)
       throw new HostError('download_failed', `The server answered ${response.status} ${response.statusText}.`);
-    const offered = /filename="?([^";]+)/.exec(headerOf(response, 'content-disposition') ?? '')?.[1];
+    const suggested = /filename="?([^";]+)/.exec(headerOf(response, 'content-disposition') ?? '')?.[1];
     const inAddress = response.url.startsWith('data:') ? '' : new URL(response.url).pathname.split('/').at(-1);
     return saveDownload(
       offscreen,
       documentTools,
       blob,
-      { ...options, name: options.name || offered || inAddress || '' },
+      { ...options, name: options.name || suggested || inAddress || '' },
       caller.signal,
     );
   },

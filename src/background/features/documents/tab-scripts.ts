@@ -21,9 +21,11 @@ export async function describeTab(documents: Documents, scripts: UserscriptRow[]
     const couldRun = url !== undefined && /^(https?|file):/.test(url) && (isOffForSite || fitsRules(rules, url));
     if (ran.length === 0 && !couldRun) return [];
 
-    // A script that runs in several frames offers each command once, from the first frame that has it.
-    const offered = script.metadata.grants.includes('GM_registerMenuCommand') ? ran : [];
-    const all = offered.flatMap(({ commands, documentId }) => commands.map((command) => ({ ...command, documentId })));
+    // A script that runs in several frames lists each command once, from the first frame that has it.
+    const withMenus = script.metadata.grants.includes('GM_registerMenuCommand') ? ran : [];
+    const all = withMenus.flatMap(({ commands, documentId }) =>
+      commands.map((command) => ({ ...command, documentId })),
+    );
     const commands = [...Map.groupBy(all, ({ text }) => text).values()].flatMap((twins) =>
       twins.filter(({ documentId }) => documentId === twins[0]?.documentId),
     );

@@ -12,7 +12,7 @@ import type { Caller } from '../caller.ts';
 import { warnOfUnfit } from '../install/review.ts';
 import type { Runnable } from '../runs/runnable.ts';
 import { startRun } from '../runs/start-run.ts';
-import { asFailure, assertOffered, type EditorRequest, runTool } from '../tools/run-tool.ts';
+import { asFailure, assertRightPlace, type EditorRequest, runTool } from '../tools/run-tool.ts';
 import type { LoadedSkill } from './catalogue.ts';
 import type { SkillDeps } from './deps.ts';
 import { loadProgram } from './program.ts';
@@ -35,7 +35,7 @@ export function runScript(deps: SkillDeps, caller: Caller, request: ScriptReques
 
   const code = toRunnable(deps, loaded, script, config.values);
   const outcome = startRun(deps, caller, code, request.onLog, async ({ signal, log, execute }) => {
-    assertOffered(script, inEditor);
+    assertRightPlace(script, inEditor);
     assertSendable(params, 'Parameters');
     // A test brings its own.
     const { args, dropped } = inEditor.isTest ? { args: {}, dropped: [] } : checkArguments(script, params);

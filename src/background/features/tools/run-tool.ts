@@ -11,7 +11,7 @@ export type EditorRequest = Omit<ToolCall, 'params'> & {
   onEdits?(edits: ToolOutcome['edits']): void;
 };
 
-export function assertOffered({ name, tool }: SkillScript, { editor }: EditorRequest): void {
+export function assertRightPlace({ name, tool }: SkillScript, { editor }: EditorRequest): void {
   if (!tool?.scriptEditorOnly || editor) return;
   throw new HostError(
     'unsupported',
