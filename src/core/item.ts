@@ -44,7 +44,7 @@ export const updateResultSchema = z.object({
   id: z.string(),
   kind: itemKindSchema,
   name: z.string(),
-  outcome: z.enum(['current', 'no-source', 'updated', 'waiting', 'skipped', 'failed']),
+  outcome: z.enum(['current', 'no-source', 'updated', 'waiting', 'skipped', 'withdrawn', 'failed']),
   /** The new version, or the reason for a failure. */
   detail: z.string(),
 });

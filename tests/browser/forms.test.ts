@@ -116,8 +116,22 @@ describe('Values', () => {
     const id = await extension.install(userscript(name, ''));
     await extension.api('values.write', { id, changes: ['a', 'b', 'c'].map((key) => [key, '1']) });
     const stored = async () => Object.fromEntries(await extension.api('values.list', { id }));
-    return { page: await extension.openOptions(`scripts/${id}/values`), stored };
+    return { id, page: await extension.openOptions(`scripts/${id}/values`), stored };
   }
+
+  test('Ctrl+S adds the one that is typed, and Undo asks before it overwrites a later write', async () => {
+    const { id, page, stored } = await openValues('Racing');
+    await page.getByLabel('Key', { exact: true }).fill('d');
+    await page.getByLabel('Value, as JSON').fill('4');
+    await page.keyboard.press('Control+s');
+    await button(page, 'Delete d').click();
+    await page.getByText('Deleted “d”.').waitFor();
+    await extension.api('values.write', { id, changes: [['d', '5']] });
+    const questions = refuseQuestions(page);
+    await button(page, 'Undo').click();
+    await expect.poll(() => questions).toEqual([expect.stringContaining('written again')]);
+    expect((await stored()).d).toBe('5');
+  });
 
   test('a double click deletes one, and that can be undone', async () => {
     const { page, stored } = await openValues('Deleting');

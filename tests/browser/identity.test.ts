@@ -14,7 +14,7 @@ import {
   withSecret,
 } from './support/skills.ts';
 import { expectSoundStore } from './support/store.ts';
-import { serveTeam, subscribe } from './support/team.ts';
+import { archiveUrl, serveTeam, subscribe } from './support/team.ts';
 
 const extension = useExtension();
 let skills;
@@ -153,7 +153,7 @@ test('the trash offers to replace a skill that its userscript has installed agai
   const questions = acceptQuestions(page);
   await button(page, 'Restore again').click();
   await expect.poll(() => savedOf('again')).toEqual(saved);
-  expect(questions).toEqual([expect.stringContaining('Replace it?')]);
+  expect(questions).toEqual([expect.stringContaining('goes to the trash in its turn')]);
 });
 
 describe('a team space', () => {
@@ -230,6 +230,32 @@ describe('a team space', () => {
     await hungUp;
     await page.getByText('Copy this key now').waitFor();
     expect((await extension.api('spaces.list')).map(({ name }) => name)).not.toContain('slow');
+  });
+
+  test.each([
+    ['Add space', 'Subscribe'],
+    ['Change the address of staying', 'Save'],
+  ])('is left as it was when %s is cancelled with one of its skills still downloading', async (opener, submit) => {
+    const team = (version) => ({ quick: withSecret('quick', version), late: withSecret('late', version) });
+    await subscribe(extension, 'staying', 'http://staying.test', team('1'));
+    const state = async () => [
+      (await extension.api('spaces.list')).map(({ url, isRefreshing }) => [url, isRefreshing]),
+      (await extension.api('skills.list')).map(({ revisionId }) => revisionId),
+    ];
+    const before = await state();
+    const url = await serveTeam(extension, 'http://halting.test', team('2'));
+    const archive = archiveUrl('http://halting.test', 'late');
+    const asked = new Promise((resolve) => extension.server.route(archive, (_, response) => resolve(response)));
+    const page = await extension.openOptions('agents');
+    await button(page, opener).click();
+    if (submit === 'Subscribe') await page.getByLabel('Name', { exact: true }).fill('halting');
+    await page.getByLabel('Address', { exact: true }).fill(url);
+    await button(page, submit).click();
+    const response = await asked;
+    const hungUp = new Promise((resolve) => response.on('close', resolve));
+    await button(page, 'Cancel').click();
+    await hungUp;
+    await expect.poll(state).toEqual(before);
   });
 });
 

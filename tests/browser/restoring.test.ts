@@ -1,6 +1,6 @@
 import JSZip from 'jszip';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { userscript } from '../fixtures/sources.ts';
+import { skillMd, userscript } from '../fixtures/sources.ts';
 import { chooseBackup, confirmImport, exportBackup } from './support/backups.ts';
 import { openDriver } from './support/driver.ts';
 import { startExtension, useExtension } from './support/extension.ts';
@@ -65,6 +65,11 @@ test('importing one script leaves the settings, and what it overwrites can be re
   expect(await page.getByRole('checkbox', { name: /Workspace.*replaces for good: reports\/茶.txt/ }).isChecked()).toBe(
     false,
   );
+  for (const name of ['Select none', 'Select all']) await button(page, name).click();
+  const workspace = page.getByRole('checkbox', { name: /Workspace/ });
+  expect(await workspace.isChecked()).toBe(false);
+  await workspace.check();
+  expect(await page.locator('.notice.warning').innerText()).toContain('replaces for good');
   await button(page, 'Select none').click();
   await page.getByRole('checkbox', { name: /Counter.*replaces the installed one \(Renamed/ }).check();
   expect(await confirmImport(page)).toBe('Imported 1 of 1.');
@@ -127,4 +132,20 @@ test('a backup of more than 512 MiB, which history alone can reach, is read agai
 
   expect(await confirmImport(await chooseBackup(large, bytes))).toBe('Imported 2 of 2.');
   expect([history.length, await large.api('history.list', { id })]).toEqual([14, history]);
+});
+
+test('an import leaves the draft that is here, and archives the backup’s', async () => {
+  const id = await extension.installSkill(oneScript('drafted', ''));
+  const save = (line, editedId) =>
+    extension.api('skills.saveDraft', {
+      id,
+      editedId,
+      files: [{ path: 'SKILL.md', content: skillMd('drafted', line) }],
+    });
+  const old = await save('version: 1');
+  const earlier = await exportBackup(extension, false);
+  const latest = await save('version: 2', old.revisionId);
+  await confirmImport(await chooseBackup(extension, earlier));
+  const states = (await extension.api('history.list', { id })).map(({ revisionId, state }) => [revisionId, state]);
+  expect(Object.fromEntries(states)).toMatchObject({ [old.revisionId]: 'archived', [latest.revisionId]: 'draft' });
 });

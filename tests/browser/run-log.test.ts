@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { skillMd, skillScript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
-import { button, link } from './support/skills.ts';
+import { acceptQuestions, button, link } from './support/skills.ts';
 
 const extension = useExtension();
 let skills;
@@ -75,6 +75,7 @@ test('it keeps the last 1,000 runs and 2 MiB of output, and can be cleared', { t
     .toBeLessThan(40);
   expect(JSON.stringify(await stored()).length).toBeLessThan(2.1 * 2 ** 20);
 
+  acceptQuestions(page);
   await button(page, 'Clear the log').click();
   await page.getByText('No runs yet').waitFor();
   expect(await stored()).toEqual([]);

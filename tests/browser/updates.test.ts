@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { namedSource } from '../../src/core/skill/source.ts';
 import { skillMd, userscript } from '../fixtures/sources.ts';
 import { useExtension } from './support/extension.ts';
-import { acceptQuestions, button, findSkill, link, mainText, typeCode } from './support/skills.ts';
+import { acceptQuestions, button, clickInstall, findSkill, link, mainText, typeCode } from './support/skills.ts';
 import { expectSoundStore } from './support/store.ts';
 
 const extension = useExtension();
@@ -55,9 +55,13 @@ describe('a userscript', () => {
       expect(await isWaiting()).toBe(true);
     }
     await offer();
+    const review = await extension.openOptions(`scripts/${id}/update`);
+    await button(review, 'Update').waitFor();
     serve(live('1'));
-    await check(id);
+    expect(await checkByHand('scripts')).toContain('(2) has been withdrawn');
     expect(await isWaiting()).toBe(false);
+    await review.getByText('This update no longer waits').waitFor();
+    expect(await button(review, 'Update').count()).toBe(0);
 
     await offer();
     await extension.api('userscripts.save', { id, code: live('3') });
@@ -211,4 +215,22 @@ describe('a skill', () => {
     await expect.poll(() => mainText(page)).not.toContain('no longer');
     expect((await findSkill(extension, 'live')).unfitKeys).toEqual([]);
   });
+});
+
+test('the open review of a skill’s update ends when that is withdrawn, and can be read anew', async () => {
+  const serve = (version) =>
+    extension.server.serve('http://skills.test/SKILL.cat.md', skillMd('fickle', `version: ${version}`), {
+      'content-type': 'text/plain',
+    });
+  await clickInstall(await extension.open(serve(1)));
+  const { id } = await findSkill(extension, 'fickle');
+  serve(2);
+  await check(id);
+  const review = await extension.openOptions('skills');
+  await link(review, 'Review the update to 2').click();
+  await button(review, 'Update').waitFor();
+  serve(1);
+  expect(await check(id)).toBe('withdrawn');
+  await button(review, 'Look again').click();
+  await button(review, 'Reinstall').waitFor();
 });

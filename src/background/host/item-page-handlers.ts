@@ -21,6 +21,7 @@ export function itemPageHandlers(services: Services): Handlers<typeof itemPageAp
         (await listUpdatable(services)).filter(({ id }) => wanted.has(id)),
       );
     },
+    'updates.get': ({ id }) => updates.get(id),
     'updates.skip': ({ id }) => updates.skip(id),
 
     'values.list': ({ id }) => values.list(id),

@@ -107,6 +107,12 @@ export class ImportStore {
       await this.#addHistory(id, held);
       const isPublished = current.arrival.state !== 'draft' || previous?.state === 'published';
       if (isPublished) await db.history.update(skillEntryId(id, given.revisionId), { state: 'published' });
+      // A writer has one draft, and the one that is here stays.
+      for (const { revisionId } of drafts) {
+        if (revisionId === skill.revisionId || skill.drafts.some((kept) => kept.revisionId === revisionId)) continue;
+        const entry = await db.history.get(skillEntryId(id, revisionId));
+        if (entry?.state === 'draft') await db.history.update(entry.id, { state: 'archived' });
+      }
       await setUpdateStatus(db, id, {});
       // The next refresh then checks it against the team's own.
       if (space)

@@ -9,6 +9,11 @@ import { draftValuesId, eraseValues } from './value-store.ts';
 
 const keptForMs = 30 * 24 * 60 * 60 * 1000;
 
+function versionOf({ kind, row }: TrashRow): string {
+  if (kind === 'space') return '';
+  return (kind === 'skill' ? row.listing.version : row.metadata.version) ?? '';
+}
+
 export class TrashStore {
   readonly #db: Database;
 
@@ -26,6 +31,7 @@ export class TrashStore {
           id: item.id,
           kind: item.kind,
           name: nameOfRow(item.row),
+          version: versionOf(item),
           removedAt: item.removedAt,
           isEarlierState: item.id !== item.row.id,
           inTheWay: (await findInTheWay(db, item)).map((row) => ({ id: row.id, name: nameOfRow(row) })),

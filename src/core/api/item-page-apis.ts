@@ -4,7 +4,7 @@ import {
   importedSkillSchema,
   importedUserscriptSchema,
 } from '../backup/model.ts';
-import { historyEntrySchema, itemKindSchema, updateResultSchema } from '../item.ts';
+import { historyEntrySchema, itemKindSchema, updateResultSchema, updateStatusSchema } from '../item.ts';
 import { valueChangesSchema, valueEntriesSchema } from '../userscript/model.ts';
 import * as z from '../zod.ts';
 
@@ -17,6 +17,7 @@ const listedTrashSchema = z.object({
   ...byId.shape,
   kind: z.enum(['skill', 'userscript', 'space']),
   name: z.string(),
+  version: z.string(),
   removedAt: z.number(),
   /** The item itself is still there. This is how it was before an install or an import overwrote its data. */
   isEarlierState: z.boolean(),
@@ -40,6 +41,11 @@ export const itemPageApis = {
   },
 
   'updates.check': { summary: 'Check these items for updates.', input: byIds, output: z.array(updateResultSchema) },
+  'updates.get': {
+    summary: 'What the last check found for an item.',
+    input: byId,
+    output: z.optional(updateStatusSchema),
+  },
   'updates.skip': { summary: 'Stop showing the update that waits, until there is another.', input: byId, output: done },
 
   'values.list': { summary: 'An item’s stored values, as JSON.', input: byId, output: valueEntriesSchema },

@@ -9,6 +9,7 @@ import { call } from '../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
 import { doneWording, type InstallKind, replacementKind } from '../shared/install-kind.ts';
 import { type MessageKey, t } from '../shared/messages.ts';
+import { LookAgain } from '../shared/outdated-review.tsx';
 import { ScriptDetails } from '../shared/script-details.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
@@ -56,6 +57,7 @@ function InstallButton({ preview }: { preview: Preview }): ReactNode {
         <button type="button" className="primary" disabled={isBusy} onClick={() => perform(install)}>
           {t(kind)}
         </button>
+        {error && <LookAgain />}
       </div>
     </>
   );

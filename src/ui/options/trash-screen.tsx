@@ -21,12 +21,17 @@ export function TrashScreen(): ReactNode {
     const replaced = inTheWay.map((other) => other.name).join(', ');
     const question = t(isEarlierState ? 'trashRevertConfirm' : 'trashReplaceConfirm', name, replaced);
     if (replaced && kind !== 'space' && !confirm(question)) return;
-    void perform(() => call('trash.restore', { ids: [id], replacedIds: inTheWay.map((other) => other.id) }));
+    const replacedIds = inTheWay.map((other) => other.id);
+    void perform(() => call('trash.restore', { ids: [id], replacedIds }), { text: t('trashRestored', name) });
   }
 
-  const row = (item: Item, { id, kind, name, removedAt, isEarlierState } = item): ReactNode => (
+  const row = (item: Item, { id, kind, name, version, removedAt, isEarlierState } = item): ReactNode => (
     <li key={id} className="row">
-      <RowText name={name} description={`${t(kinds[kind])} · ${formatTime(removedAt)}`} chips={[]}>
+      <RowText
+        name={name}
+        description={[t(kinds[kind]), version, formatTime(removedAt)].filter(Boolean).join(' · ')}
+        chips={[]}
+      >
         {isEarlierState && <p className="muted">{t('trashEarlierState')}</p>}
       </RowText>
       <div className="actions">

@@ -7,6 +7,7 @@ import { Disclosure } from '../shared/disclosure.tsx';
 import { ErrorNotice } from '../shared/feedback.tsx';
 import { doneWording, type InstallKind, replacementKind } from '../shared/install-kind.ts';
 import { t } from '../shared/messages.ts';
+import { LookAgain, UpdateOver, useIsUpdateOver } from '../shared/outdated-review.tsx';
 import { describeSource } from '../shared/source-text.ts';
 import { TitledList } from '../shared/text-list.tsx';
 import { useAction } from '../shared/use-action.ts';
@@ -33,6 +34,10 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
   const [keeping, setKeeping] = useState(() => new Set(readable.filter(keepsByDefault)));
   const [installedIds, setInstalledIds] = useState<string[]>();
   const { perform, isBusy, error } = useAction();
+  const [first] = readable;
+  const isFromAddress = first?.source.kind === 'url';
+  const updated = isFromAddress && readable.length === 1 ? first.preview.installed?.skill : undefined;
+  const isOver = useIsUpdateOver(updated?.id) && !isBusy;
 
   function choose(candidate: Candidate, isTicked: boolean): void {
     const next = new Map(chosen);
@@ -84,6 +89,8 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
         {t(installedIds.length === 1 ? 'skillOpen' : 'skillsManage')}
       </a>
     </div>
+  ) : isOver ? (
+    <UpdateOver />
   ) : (
     <>
       <ErrorNotice message={error} />
@@ -96,6 +103,7 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
         >
           {t(kind)}
         </button>
+        {error && isFromAddress && <LookAgain />}
         {readable.length > 1 && (
           <button
             type="button"
@@ -109,7 +117,6 @@ export function PackageInstall({ readable, problems }: Candidates): ReactNode {
     </>
   );
 
-  const [first] = readable;
   if (first && readable.length + problems.length === 1) {
     const { name, version, description } = first.preview.manifest;
     return (

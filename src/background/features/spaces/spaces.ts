@@ -1,6 +1,5 @@
 import type { ListedSpace, Subscription } from '../../../core/api/client-page-apis.ts';
 import { messageOf } from '../../../core/errors.ts';
-import type { DiscoveryIndex } from '../../../core/space/discovery-index.ts';
 import { readSubscription } from '../../../core/space/subscription.ts';
 import { announce } from '../../platform/announce.ts';
 import { createSerial } from '../../platform/serial.ts';
@@ -9,9 +8,7 @@ import { type SpaceStore, spaceNameTaken } from '../../store/space-store.ts';
 import type { Lifetimes } from '../lifetimes.ts';
 import type { SkillDeps } from '../skills/deps.ts';
 import { type Address, fetchIndex } from './fetch-space.ts';
-import { syncSpace } from './sync-space.ts';
-
-type Index = DiscoveryIndex & { url: string };
+import { type Downloads, downloadChanges, type Index, syncSpace } from './sync-space.ts';
 
 /** Read-only subscriptions to the skills of a team. Each space has a line of its own, so a silent host holds up no other. */
 export class Spaces {
@@ -55,8 +52,14 @@ export class Spaces {
     const { urls, header: given } = readSubscription({ ...typed, name: space.name });
     const header = given ?? (urls[0]?.origin === new URL(space.url).origin ? space.header : undefined);
     const [url, index] = await findIndex(urls, header, signal);
-    await this.#store.update(id, { url, header });
-    await this.#inLine(id, signal, (scope) => this.#sync(id, index, scope));
+    await this.#inLine(id, signal, async (scope) => {
+      // All the waiting comes before the first change, so Cancel leaves the space as it was.
+      const downloads = await downloadChanges(this.#skills, { ...space, url, header }, index, scope);
+      await this.#store.update(id, { url, header });
+      const entries = index.entries.map((entry) => ({ ...entry, history: [] }));
+      await this.#sync(id, { ...index, entries }, this.#lifetimes.signalOf(id), downloads);
+    });
+    if (index.entries.some(({ history }) => history.length > 0)) this.refresh(id).catch(console.error);
   }
 
   /** A failure is noted on the space, and leaves its skills as they are. */
@@ -82,8 +85,8 @@ export class Spaces {
     await this.#inLine(id, new AbortController().signal, () => this.#store.moveToTrash(id));
   }
 
-  async #sync(id: string, index: Index, signal: AbortSignal): Promise<void> {
-    const outcome = await syncSpace(this.#skills, await this.#store.get(id), index, signal);
+  async #sync(id: string, index: Index, signal: AbortSignal, downloads?: Downloads): Promise<void> {
+    const outcome = await syncSpace(this.#skills, await this.#store.get(id), index, signal, downloads);
     await this.#store.update(id, { ...outcome, refreshedAt: Date.now() });
   }
 

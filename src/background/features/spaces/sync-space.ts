@@ -3,6 +3,7 @@ import { HostError, messageOf } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { qualifiedName, spaceSource } from '../../../core/skill/space.ts';
 import type { DiscoveryIndex, IndexEntry } from '../../../core/space/discovery-index.ts';
+import type { NewSkillRevision } from '../../store/history.ts';
 import type { SpaceRow } from '../../store/schema.ts';
 import { asSeen } from '../install/review.ts';
 import type { SkillDeps } from '../skills/deps.ts';
@@ -12,12 +13,36 @@ const parallelSkills = 4;
 const mostHistory = 50;
 const mostProblems = 20;
 
+export type Index = DiscoveryIndex & { url: string };
+
+/** Current revisions by their digests, each downloaded or failed. */
+export type Downloads = ReadonlyMap<string, Promise<NewSkillRevision>>;
+
+/** Downloads the skills that have changed, and stores nothing. */
+export async function downloadChanges(
+  deps: SkillDeps,
+  space: SpaceRow,
+  index: Index,
+  signal: AbortSignal,
+): Promise<Downloads> {
+  const limit = pLimit(parallelSkills);
+  const downloads = new Map(
+    index.entries
+      .filter(({ name, digest }) => space.fetched.get(name)?.digests.at(-1) !== digest)
+      .map((entry) => [entry.digest, limit(fetchRevision, deps, space, index.url, entry.type, entry, signal)]),
+  );
+  await Promise.allSettled(downloads.values());
+  signal.throwIfAborted();
+  return downloads;
+}
+
 /** Brings a space's skills in line with its index. A skill that fails stays as it was. */
 export async function syncSpace(
   deps: SkillDeps,
   space: SpaceRow,
-  index: DiscoveryIndex & { url: string },
+  index: Index,
   signal: AbortSignal,
+  downloads?: Downloads,
 ): Promise<Pick<SpaceRow, 'fetched' | 'problems'>> {
   const source = spaceSource(space);
   const installed = new Set((await deps.store.listFrom(space.id)).map(({ id }) => id));
@@ -27,7 +52,8 @@ export async function syncSpace(
   async function syncSkill({ name, type, history, ...current }: IndexEntry): Promise<void> {
     let held = fetched.get(name);
     if (held?.digests.at(-1) !== current.digest) {
-      const revision = await fetchRevision(deps, space, index.url, type, current, signal);
+      const revision = await (downloads?.get(current.digest) ??
+        fetchRevision(deps, space, index.url, type, current, signal));
       const namesake = await deps.store.findByName(qualifiedName(source, revision.manifest.name));
       const isAnothers =
         namesake &&

@@ -46,6 +46,8 @@ async function check(store: UpdateStore, item: Updatable): Promise<Pick<UpdateRe
   const before = await store.get(item.id);
   if (typeof news === 'string') {
     if (before) await store.record(item, {});
+    if (news === 'current' && before?.found?.state === 'waiting')
+      return { outcome: 'withdrawn', detail: before.found.version };
     return { outcome: news, detail: '' };
   }
 

@@ -54,7 +54,10 @@ export function ApprovalList({ skillId }: { skillId?: string }): ReactNode {
         <button
           type="button"
           aria-label={t('revokeNamed', `${who}. ${what}`)}
-          onClick={() => confirm(t('revokeConfirm', who, what)) && perform(() => call('approvals.revoke', { key }))}
+          onClick={() =>
+            confirm(t(verdict === 'denied' ? 'revokeDenialConfirm' : 'revokeConfirm', who, what)) &&
+            perform(() => call('approvals.revoke', { key }))
+          }
         >
           {t('revoke')}
         </button>

@@ -19,6 +19,7 @@ const wording = {
   updated: 'updateDone',
   waiting: 'updateWaits',
   skipped: 'updateSkipped',
+  withdrawn: 'updateWithdrawn',
   failed: 'updateFailed',
 } as const;
 
@@ -39,7 +40,7 @@ export function useUpdateCheck(perform: Toast['perform'], hrefOf: (result: Updat
       return (
         <p key={id}>
           {t(wording[outcome], name, detail || t('newFiles'))}{' '}
-          {outcome !== 'failed' && <a href={hrefOf(result)}>{t('showChanges')}</a>}
+          {outcome !== 'failed' && outcome !== 'withdrawn' && <a href={hrefOf(result)}>{t('showChanges')}</a>}
         </p>
       );
     });

@@ -49,10 +49,11 @@ export function ValuesTab({ id, section }: { id: string; section: 'scripts' | 's
     const send = (value: string | null): Promise<void> => call('values.write', { id, changes: [[key, value]] });
     const before = stored.get(key)?.json;
     const text = t(json === null ? 'valueDeleted' : 'valueReplaced', key);
-    const isDone = await perform(
-      () => send(json),
-      before === undefined ? undefined : { text, undo: () => send(before) },
-    );
+    async function undo(): Promise<void> {
+      const now = new Map(await call('values.list', { id })).get(key);
+      if (now === undefined || now === json || confirm(t('valueUndoConfirm', key))) await send(before ?? null);
+    }
+    const isDone = await perform(() => send(json), before === undefined ? undefined : { text, undo });
     if (isDone) setDraft(key, undefined);
     return isDone;
   }
@@ -77,7 +78,9 @@ export function ValuesTab({ id, section }: { id: string; section: 'scripts' | 's
       >
         <input name="key" aria-label={t('valueKey')} placeholder={t('valueKey')} required />
         <input name="json" aria-label={t('valueJson')} placeholder={t('valueJson')} required />
-        <button type="submit">{t('valueAdd')}</button>
+        <button type="submit" data-saves={isAdding || undefined}>
+          {t('valueAdd')}
+        </button>
       </form>
       <WhenReady query={query}>
         {() =>

@@ -11,7 +11,9 @@ interface ImportChoiceProps {
 
 export function ImportChoice({ preview: { source, items }, onStart, onCancel }: ImportChoiceProps): ReactNode {
   // What would overwrite something for good must be ticked by hand.
-  const [skipped, setSkipped] = useState(() => new Set(items.filter(({ isSafe }) => !isSafe).map(({ item }) => item)));
+  const unsafe = items.filter(({ isSafe }) => !isSafe);
+  const byHandOnly = unsafe.map(({ item }) => item);
+  const [skipped, setSkipped] = useState(() => new Set(byHandOnly));
   const all = items.map(({ item }) => item);
   const chosen = all.filter((item) => !skipped.has(item));
 
@@ -35,11 +37,18 @@ export function ImportChoice({ preview: { source, items }, onStart, onCancel }: 
         ))}
       </div>
       <p className="muted">{t('importSetsAside')}</p>
+      {unsafe
+        .filter(({ item }) => !skipped.has(item))
+        .map(({ item, facts }) => (
+          <p key={item.label} className="notice warning">
+            <strong>{item.label}</strong> {facts.join(' · ')}
+          </p>
+        ))}
       <div className="actions">
         <button type="button" className="primary" disabled={chosen.length === 0} onClick={() => onStart(chosen)}>
           {t('importStart')}
         </button>
-        <button type="button" data-repeats onClick={() => setSkipped(new Set(chosen.length > 0 ? all : []))}>
+        <button type="button" data-repeats onClick={() => setSkipped(new Set(chosen.length > 0 ? all : byHandOnly))}>
           {t(chosen.length > 0 ? 'selectNone' : 'selectAll')}
         </button>
         <button type="button" onClick={onCancel}>
