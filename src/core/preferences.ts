@@ -8,6 +8,10 @@ export const preferencesSchema = z.object({
   /** Whether a tool with `autoApprove` runs without its prompt. As an approval, it is in no backup. */
   approvesTools: z.boolean(),
   showsBadge: z.boolean(),
+  /** No userscript starts. It is about this browser at this moment, so it is in no backup. */
+  isPaused: z.boolean(),
+  /** Where no userscript runs, in the forms that `parseSite` reads. */
+  blockedSites: z.array(z.string()),
 });
 
 export const preferenceChangesSchema = z.partial(preferencesSchema);
@@ -19,4 +23,6 @@ export const defaultPreferences: Preferences = {
   installsUpdates: true,
   approvesTools: false,
   showsBadge: true,
+  isPaused: false,
+  blockedSites: [],
 };

@@ -1,6 +1,7 @@
 import { createDispatch } from '../../core/api/contract.ts';
 import { type PageApis, pageApis } from '../../core/api/page-apis.ts';
 import type { Call, Gate } from '../features/caller.ts';
+import { changeBlockedSites } from '../features/userscripts/blocked-sites.ts';
 import { letThroughIfPage } from '../platform/install-links.ts';
 import { clientPageHandlers } from './client-page-handlers.ts';
 import { itemPageHandlers } from './item-page-handlers.ts';
@@ -22,7 +23,8 @@ export function createPageGate(services: Services): Gate {
       letThroughIfPage(link, caller.signal, () => progress('may go')),
 
     'preferences.get': () => settings.getPreferences(),
-    'preferences.set': (changes) => settings.changePreferences(changes),
+    'preferences.set': (changes) => settings.changePreferences(() => changes),
+    'preferences.changeBlockedSites': (change) => changeBlockedSites(settings, change),
 
     'prompts.get': ({ id }) => prompts.view(id),
     'prompts.watch': ({ id }, { progress }) => prompts.watch(id, progress),

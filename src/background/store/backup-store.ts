@@ -12,7 +12,10 @@ export class BackupStore {
   }
 
   /** One moment of the store, without any file or value. Fields are picked by name, so that no token or approval can slip in. */
-  async readIndex({ approvesTools: _, ...preferences }: Preferences, withSecrets: boolean): Promise<Backup> {
+  async readIndex(
+    { approvesTools: _, isPaused: __, ...preferences }: Preferences,
+    withSecrets: boolean,
+  ): Promise<Backup> {
     const db = this.#db;
     const filesOf = new Map<string, BackupEntry['files']>();
     const [scripts, skills, spaces, entries] = await db.transaction('r', db.tables, () =>

@@ -19,10 +19,11 @@ export class SettingStore {
     return { ...defaultPreferences, ...((await this.#db.settings.get('preferences'))?.value as Partial<Preferences>) };
   }
 
-  changePreferences(changes: Partial<Preferences>): Promise<void> {
+  changePreferences(change: (current: Preferences) => Partial<Preferences>): Promise<void> {
     const { settings } = this.#db;
     return this.#db.transaction('rw', settings, async () => {
-      await settings.put({ key: 'preferences', value: { ...(await this.getPreferences()), ...changes } });
+      const current = await this.getPreferences();
+      await settings.put({ key: 'preferences', value: { ...current, ...change(current) } });
     });
   }
 

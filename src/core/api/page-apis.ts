@@ -33,6 +33,12 @@ export const pageApis = {
     output: done,
   },
 
+  'preferences.changeBlockedSites': {
+    summary: 'Add to and take from the sites on which no userscript runs. The rest of the list stays.',
+    input: z.object({ add: z.array(z.string()), remove: z.array(z.string()) }),
+    output: done,
+  },
+
   'prompts.get': {
     summary: 'What a prompt asks, or null once it is over.',
     input: byId,

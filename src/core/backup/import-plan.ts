@@ -36,7 +36,7 @@ export type PlanItem = { label: string } & (
     } & PlannedItem<UserscriptFields>)
   | ({ kind: 'skill' } & PlannedItem<SkillFields>)
   | { kind: 'space'; data: BackupSpace }
-  | { kind: 'settings'; preferences: Partial<Omit<Preferences, 'approvesTools'>> }
+  | { kind: 'settings'; preferences: Partial<Omit<Preferences, 'approvesTools' | 'isPaused'>> }
   | { kind: 'workspace'; files: ListedFile[] }
   | { kind: 'unreadable'; reason: string }
 );

@@ -25,7 +25,7 @@ const history = z.array(backupEntrySchema).check(z.minLength(1));
 
 export const backupSchema = z.object({
   format: z.literal(backupFormat),
-  preferences: z.omit(preferenceChangesSchema, { approvesTools: true }),
+  preferences: z.omit(preferenceChangesSchema, { approvesTools: true, isPaused: true }),
   spaces: z.array(backupSpaceSchema),
   userscripts: z.array(z.object({ ...userscriptFieldsSchema.shape, history })),
   skills: z.array(z.object({ ...skillFieldsSchema.shape, history })),

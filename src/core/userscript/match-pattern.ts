@@ -33,6 +33,16 @@ export function parseInclude(text: string): UrlRule | undefined {
   return { kind: 'glob', glob: `${scheme}${toAsciiHost(host) ?? host}${encodeLikeUrl(path)}`.toLowerCase() };
 }
 
+/** Reads a site on which no script is to run: a host, which takes in its subdomains, a match pattern or a `/regex/`. */
+export function parseSite(text: string): UrlRule | undefined {
+  if (text.startsWith('/')) return /^\/.+\/\w*$/s.test(text) ? parseInclude(text) : undefined;
+  const [, host] = /^\.?([^/*]+)\/?$/.exec(text) ?? [];
+  const hasSubdomains = host !== undefined && !/^(\[|[\d.:]+$)/.test(host);
+  const rule = parseMatch(host === undefined ? text : `*://${hasSubdomains ? '*.' : ''}${host}/*`);
+  // An address as it is pasted stands for all that is below it.
+  return rule?.kind === 'pattern' && !rule.path.includes('*') ? { ...rule, path: `${rule.path}*` } : rule;
+}
+
 function canBeAddress(host: string, port = '*'): boolean {
   // A star may stand for the numbers of an IP address, which then is no whole one.
   const sample = host.includes('*') ? 'any' : host;

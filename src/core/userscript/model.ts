@@ -11,6 +11,8 @@ export const runAtValues = [
   'context-menu',
 ] as const;
 
+export const worlds = ['page', 'isolated'] as const;
+
 /** The lists of a header that the user can add to, or have ignored. */
 export const ruleLists = ['matches', 'includes', 'excludes', 'excludeMatches', 'connects'] as const;
 
@@ -41,7 +43,7 @@ export const userscriptMetadataSchema = z.object({
   declaredGrants: texts,
   runAt: z.enum(runAtValues),
   noframes: z.boolean(),
-  world: z.enum(['page', 'isolated']),
+  world: z.enum(worlds),
   unwrap: z.boolean(),
   /** A `@resource` has a name, and a `@require` has none. */
   assets: z.array(z.object({ url: z.string(), line: z.number(), name: z.optional(z.string()) })),
@@ -60,6 +62,7 @@ export const userscriptSettingsSchema = z.object({
   ignored: z.array(z.enum(ruleLists)),
   runAt: z.optional(z.enum(runAtValues)),
   noframes: z.optional(z.boolean()),
+  world: z.optional(z.enum(worlds)),
 });
 
 /** What an update asks for that the installed version did not. */
@@ -83,6 +86,7 @@ export const settingsChangeSchema = z.object({
     /** Null leaves it to the header. */
     runAt: z.nullish(z.enum(runAtValues)),
     noframes: z.nullish(z.boolean()),
+    world: z.nullish(z.enum(worlds)),
   }),
   lists: z.array(z.object({ list: z.enum(['tags', 'ignored', ...ruleLists]), add: texts, remove: texts })),
 });
@@ -108,6 +112,7 @@ export const valueChangesSchema = z.array(z.tuple([z.string(), z.nullable(z.stri
 export const valueEntriesSchema = z.array(z.tuple([z.string(), z.string()]));
 
 export type RunAt = (typeof runAtValues)[number];
+export type World = (typeof worlds)[number];
 export type RuleLists = z.infer<typeof listsSchema>;
 export type UserscriptMetadata = z.infer<typeof userscriptMetadataSchema>;
 export type UserscriptSettings = z.infer<typeof userscriptSettingsSchema>;

@@ -4,7 +4,7 @@ import { ruleLists, type SettingsChange, type UserscriptSettings } from './model
 type ListName = SettingsChange['lists'][number]['list'];
 
 const listNames = ['tags', 'ignored', ...ruleLists] as const;
-const fieldNames = ['checksUpdates', 'updateUrl', 'runAt', 'noframes'] as const;
+const fieldNames = ['checksUpdates', 'updateUrl', 'runAt', 'noframes', 'world'] as const;
 
 function listOf(settings: UserscriptSettings, list: ListName): string[] {
   return list === 'tags' || list === 'ignored' ? settings[list] : settings.added[list];

@@ -1,0 +1,21 @@
+import { HostError } from '../../../core/errors.ts';
+import { excerpt } from '../../../core/lines.ts';
+import { missingFrom } from '../../../core/userscript/gains.ts';
+import { parseSite } from '../../../core/userscript/match-pattern.ts';
+import type { SettingStore } from '../../store/setting-store.ts';
+
+export async function changeBlockedSites(
+  settings: SettingStore,
+  { add, remove }: { add: string[]; remove: string[] },
+): Promise<void> {
+  const unusable = add.find((text) => !parseSite(text));
+  if (unusable !== undefined) {
+    throw new HostError(
+      'validation',
+      `"${excerpt(unusable)}" is not a site. Write one on each line, like example.com or https://example.com/account/*.`,
+    );
+  }
+  await settings.changePreferences(({ blockedSites }) => ({
+    blockedSites: missingFrom(remove, [...blockedSites, ...add]),
+  }));
+}
