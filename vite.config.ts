@@ -4,12 +4,19 @@ import manifest from './manifest.json' with { type: 'json' };
 import { bundleAsText } from './tooling/bundle-as-text.ts';
 import { copyLibraries } from './tooling/copy-libraries.ts';
 import { nameServiceWorker } from './tooling/name-service-worker.ts';
+import { publicSuffixes } from './tooling/public-suffixes.ts';
 
 const target = `chrome${manifest.minimum_chrome_version}`;
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [bundleAsText(target), copyLibraries(), crx({ manifest }), nameServiceWorker(manifest.version)],
+  plugins: [
+    bundleAsText(target),
+    copyLibraries(),
+    publicSuffixes(),
+    crx({ manifest }),
+    nameServiceWorker(manifest.version),
+  ],
   build: {
     outDir: 'dist/extension',
     target,

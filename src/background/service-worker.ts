@@ -1,4 +1,3 @@
-import { relayNotificationEvent } from './features/browser/notifications.ts';
 import { runFromContextMenu } from './features/documents/context-menu.ts';
 import { createClientGate } from './host/client-gate.ts';
 import { followChanges } from './host/follow-changes.ts';
@@ -41,9 +40,10 @@ watchPrivateInstallLinks();
 listenToBrowser({
   onSetUp: (isBrowserStart) => setUp(services, isBrowserStart),
   onPort: (port) => servePage(port, pageGates),
+  onSiteAccess: () => services.registry.reconcile(),
   alarms: alarmsOf(services),
   onContextMenu: runFromContextMenu,
-  onNotification: (id, action) => relayNotificationEvent(services.documents, id, action),
+  onNotification: (id, action) => services.notifications.hear(id, action),
 });
 services.registry.ensureCurrent().catch(console.error);
 services.links.dialAll().catch(console.error);

@@ -1,5 +1,6 @@
 import type { WireError } from '../core/errors.ts';
 import type { MenuCommand, ScriptEvent } from '../core/protocol/document.ts';
+import type { ValuePatch } from '../core/protocol/value-patches.ts';
 import type { Announcement } from '../core/userscript/launch.ts';
 import type { ValueChanges } from '../core/userscript/model.ts';
 
@@ -14,6 +15,8 @@ import type { ValueChanges } from '../core/userscript/model.ts';
  */
 export const toRelay = 'r';
 export const toRuntime = 's';
+/** A `MouseEvent` whose `relatedTarget` is the answer to a question, as a node cannot be copied. */
+export const nodeToRuntime = 'n';
 
 export type ToRelay =
   | { type: 'announce'; scripts: Announcement[] }
@@ -24,13 +27,27 @@ export type ToRelay =
   | { type: 'menu'; token: string; key: string; command: MenuCommand | null }
   /** After the line stand a new element, and a marker that is about to be moved to its place. */
   | { type: 'hold-element' }
-  | { type: 'place-element'; attributes: [string, string][] };
+  | { type: 'place-element'; id: number; attributes: [string, string | boolean][] }
+  | { type: 'restyle'; id: number; css: string }
+  | { type: 'violation'; token: string; message: string; isEarly: boolean }
+  | { type: 'ask'; question: keyof Questions; about: unknown };
+
+/** What only the relay can say, and a script needs at once. */
+export interface Questions {
+  isPrivate(about: undefined): boolean;
+  patchOf(token: string): ValuePatch | null;
+  textOf(blob: Blob): string;
+  blobUrlOf(dataUrl: string): string;
+  parse(source: { text: string; type: DOMParserSupportedType }): Document;
+}
 
 export type LocalEvent =
   | { type: 'values-echo'; version: number; changes: ValueChanges }
   /** One that was held has waited past its moment, for its own values or an earlier script's. */
   | { type: 'run'; wasHeld: boolean }
   | { type: 'resume' }
+  /** The page is being left, or the script makes a call that is to follow its writes. */
+  | { type: 'flush'; isLeaving: boolean }
   | { type: 'url-change'; url: string };
 
 export type ToRuntime =
@@ -38,6 +55,7 @@ export type ToRuntime =
   | { type: 'collect' }
   /** The scripts that fit this page, if the relay cannot say yes to all that were announced. */
   | { type: 'admitted'; tokens: string[] }
+  | { type: 'answer'; value: unknown }
   | { type: 'value'; id: number; value: unknown }
   | { type: 'progress'; id: number; progress: unknown }
   | { type: 'error'; id: number; error: WireError }

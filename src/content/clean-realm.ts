@@ -9,9 +9,9 @@ function mayBeTampered(): boolean {
 }
 
 if (mayBeTampered()) {
-  const frame = document.documentElement.appendChild(
-    document.createElementNS('http://www.w3.org/1999/xhtml', 'iframe'),
-  );
+  // See `createUnnoticed`.
+  const maker = document.contentType === 'text/html' ? document : (document.cloneNode() as Document);
+  const frame = document.documentElement.appendChild(maker.createElementNS('http://www.w3.org/1999/xhtml', 'iframe'));
   // Where the page may run no script at all, neither may the runtime.
   document.addEventListener('DOMContentLoaded', () => frame.remove());
 }

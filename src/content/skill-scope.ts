@@ -2,9 +2,10 @@ import type { RequestInput } from '../core/api/request-apis.ts';
 import { valueReadGrants } from '../core/grants.ts';
 import type { ScriptEvent } from '../core/protocol/document.ts';
 import type { CreateSkillScope, Host } from '../core/protocol/worker.ts';
+import { assertValuesSendable } from '../core/sendable.ts';
 import type { ValueEntries } from '../core/userscript/model.ts';
 import { wantsBuffer, withBlobBody } from './binary-bodies.ts';
-import { mergeWrites } from './gm/merge-writes.ts';
+import type { BodyReaders } from './gm/response.ts';
 import { grantedScope } from './gm/shared-scope.ts';
 import { createValues } from './gm/values.ts';
 import type { Outcome } from './runtime/channel.ts';
@@ -15,6 +16,13 @@ import { toError } from './runtime/script-error.ts';
 
 /** These return at once, and scripts count on them to take effect after the run has returned. */
 const unawaited = /^(values\.write|clipboard\.|notifications\.|tabs\.)/;
+
+declare const FileReaderSync: new () => { readAsText(blob: Blob): string };
+
+const readers: BodyReaders = {
+  textOf: (blob) => new FileReaderSync().readAsText(blob),
+  parse: (source) => new DOMParser().parseFromString(source.text, source.type),
+};
 
 export const createSkillScope: CreateSkillScope = (host, program) => {
   const lasting = new Set<Promise<unknown>>();
@@ -31,10 +39,13 @@ export const createSkillScope: CreateSkillScope = (host, program) => {
   });
   host.onEvent((event) => link.notify(event as ScriptEvent));
 
-  const { facade, cache } = createValues(mergeWrites(link.call));
+  const { facade, cache } = createValues((changes, isAwaited, outcome) =>
+    link.call('values.write', { changes, isAwaited }, outcome),
+  );
+  link.on('flush', cache.queue.flush);
   const readsValues = valueReadGrants.some((grant) => program.grants.includes(grant));
   return {
-    globals: grantedScope(link, program, () => facade),
+    globals: grantedScope(link, program, readers, () => facade),
     // A run sees the values as they were when it began, with its own writes.
     async prepare(): Promise<void> {
       if (!readsValues) return;
@@ -57,6 +68,7 @@ async function forward(
 ): Promise<void> {
   let value: unknown;
   try {
+    if (name === 'values.write') assertValuesSendable(input);
     const prepared = name === 'requests.send' ? withBlobBody(input as RequestInput) : input;
     value = await host.call(name, prepared, {
       signal,

@@ -24,3 +24,6 @@ export type Topic =
   | 'settings'
   | 'clients'
   | 'spaces';
+
+/** See tooling/public-suffixes.ts. */
+export const suffixesPath = 'public-suffixes.txt';

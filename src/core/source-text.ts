@@ -3,10 +3,14 @@ export function asAsyncFunction(code: string, parameters: readonly string[] = []
   return `async function(${parameters.join()}){${withoutShebang(code)}\n}`;
 }
 
-/** Names generated code in stack traces. V8 drops a name with a space or a quote in it. */
+/** V8 drops a name with a space or a quote in it. */
+export function toSourceName(name: string): string {
+  return name.replace(/[\s"']/g, (character) => (character === "'" ? '%27' : encodeURIComponent(character)));
+}
+
+/** Names generated code in stack traces. */
 export function withSourceName(code: string, name: string): string {
-  const safeName = name.replace(/[\s"']/g, (character) => (character === "'" ? '%27' : encodeURIComponent(character)));
-  return `${code}\n//# sourceURL=${safeName}`;
+  return `${code}\n//# sourceURL=${toSourceName(name)}`;
 }
 
 export function asDataUrl(code: string): string {

@@ -1,9 +1,15 @@
 import { Parser } from 'acorn';
 import { fileError } from './errors.ts';
+import { withoutShebang } from './source-text.ts';
 
 interface ParserInternals {
   currentScope(): { lexical: string[]; var: string[]; functions: string[] };
   declareName(...args: unknown[]): void;
+}
+
+interface Fault {
+  line: number;
+  message: string;
 }
 
 const maxNamesCompared = 1000;
@@ -21,6 +27,23 @@ class LinearParser extends (Parser as unknown as new (options: object, code: str
  * close that function and reach the code around it.
  */
 export function assertSyntax(file: string, code: string, kind: 'body' | 'library'): void {
+  const fault = findFault(code, kind);
+  if (fault) throw fileError({ file, line: fault.line }, `Syntax error: ${fault.message}.`);
+}
+
+/** Says in which of the parts, and where in it. */
+export function findClash(parts: string[]): (Fault & { part: number }) | null {
+  const fault = findFault(`;${parts.map(withoutShebang).join('\n;')}`, 'body');
+  let line = fault?.line ?? 0;
+  for (const [part, text] of fault ? parts.entries() : []) {
+    const { length } = `${text}\n`.match(/\r\n?|[\n\u2028\u2029]/g) ?? [];
+    if (fault && line <= length) return { part, line, message: fault.message };
+    line -= length;
+  }
+  return null;
+}
+
+function findFault(code: string, kind: 'body' | 'library'): Fault | undefined {
   const options = {
     ecmaVersion: 'latest',
     allowReturnOutsideFunction: kind === 'body',
@@ -28,11 +51,12 @@ export function assertSyntax(file: string, code: string, kind: 'body' | 'library
   };
   try {
     new LinearParser(options, code.replace(/^\uFEFF/, '')).parse();
+    return undefined;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     // The browser takes longer chains of operators than acorn's stack does, and has the last word.
-    if (error.message.startsWith('Not enough stack space')) return;
+    if (error.message.startsWith('Not enough stack space')) return undefined;
     const { loc } = error as SyntaxError & { loc?: { line: number } };
-    throw fileError({ file, line: loc?.line }, `Syntax error: ${error.message.replace(/ \(\d+:\d+\)$/, '')}.`);
+    return { line: loc?.line ?? 1, message: error.message.replace(/ \(\d+:\d+\)$/, '') };
   }
 }

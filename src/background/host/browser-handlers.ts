@@ -1,7 +1,6 @@
 import type { browserApis } from '../../core/api/browser-apis.ts';
 import type { Handlers } from '../../core/api/contract.ts';
 import { deleteCookie, listCookies, setCookie } from '../features/browser/cookies.ts';
-import { clearNotification, showNotification } from '../features/browser/notifications.ts';
 import { isPrivateCall } from '../features/browser/private-call.ts';
 import { ownPage } from '../features/caller.ts';
 import { closeTab, focusTab } from '../platform/tabs/tab-strip.ts';
@@ -11,6 +10,7 @@ import type { Services } from './services.ts';
 export const browserHandlers = ({
   openedTabs,
   tabData,
+  notifications,
   approvals,
   documentTools,
 }: Services): Handlers<typeof browserApis, ScriptCall> => ({
@@ -22,8 +22,9 @@ export const browserHandlers = ({
   'tabs.saveData': (json, { caller }) => tabData.save(ownPage(caller), caller.address.token, json),
   'tabs.getAllData': (_, { caller }) => tabData.getAll(caller.address.token, isPrivateCall(caller)),
 
-  'notifications.show': (content, { caller }) => showNotification(caller, content),
-  'notifications.clear': ({ handle }, { caller }) => clearNotification(caller, handle),
+  'notifications.show': (content, { caller }) => notifications.show(caller, content),
+  'notifications.clear': ({ handle }, { caller }) => notifications.clear(caller, handle),
+  'notifications.follow': ({ handle }, { caller }) => notifications.follow(caller, handle),
 
   'clipboard.write': (content) => documentTools('writeClipboard', content),
 

@@ -32,7 +32,10 @@ const followers: Partial<Record<TableName, Follower[]>> = {
   approvals: [({ approvalStore }) => approvalStore.forgetCache()],
   siteOffers: [({ skills }) => skills.offers.reconcile()],
   clients: [({ links }, ids) => links.followClients(ids)],
-  settings: [(services, keys) => (keys.has('preferences') || keys.has('updateRound')) && scheduleUpdates(services)],
+  settings: [
+    (services, keys) => (keys.has('preferences') || keys.has('updateRound')) && scheduleUpdates(services),
+    ({ registry }, keys) => keys.has('preferences') && registry.reconcile(),
+  ],
 };
 
 export function followChanges(services: Services, changes: Changes): void {

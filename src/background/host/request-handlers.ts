@@ -1,8 +1,8 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { fetchApis, requestApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
+import { suggestedName } from '../features/requests/file-name.ts';
 import { sendRequest } from '../features/requests/send.ts';
-import { headerOf } from '../platform/http/fetch-hops.ts';
 import { saveDownload } from '../platform/save-download.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
@@ -29,15 +29,8 @@ export const requestHandlers = ({
     const { response, blob } = await sendRequest(approvals, caller, source, 'blob', progress);
     if (response.status >= 300)
       throw new HostError('download_failed', `The server answered ${response.status} ${response.statusText}.`);
-    const suggested = /filename="?([^";]+)/.exec(headerOf(response, 'content-disposition') ?? '')?.[1];
-    const inAddress = response.url.startsWith('data:') ? '' : new URL(response.url).pathname.split('/').at(-1);
-    return saveDownload(
-      offscreen,
-      documentTools,
-      blob,
-      { ...options, name: options.name || suggested || inAddress || '' },
-      caller.signal,
-    );
+    const name = options.name || suggestedName(response);
+    return saveDownload(offscreen, documentTools, blob, { ...options, name }, caller.signal);
   },
 });
 

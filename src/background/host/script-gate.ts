@@ -2,6 +2,7 @@ import { createDispatch } from '../../core/api/contract.ts';
 import { type ScriptApis, scriptApis } from '../../core/api/script-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import { type Gate, nameOfCode, ownPage, type ScriptCaller } from '../features/caller.ts';
+import { isolateAfter } from '../features/userscripts/strict-sites.ts';
 import { browserHandlers } from './browser-handlers.ts';
 import { domHandlers } from './dom-handlers.ts';
 import { requestHandlers } from './request-handlers.ts';
@@ -14,7 +15,7 @@ import { workspaceHandlers } from './workspace-handlers.ts';
 
 /** The one gate that every call of a userscript or a run passes: the grant, then the schema, then the handler. */
 export function createScriptGate(services: Services): Gate<ScriptCaller> {
-  const { documents, recountBadge } = services;
+  const { documents, badge, userscripts } = services;
   return createDispatch<ScriptApis, ScriptCall>(
     scriptApis,
     {
@@ -27,7 +28,13 @@ export function createScriptGate(services: Services): Gate<ScriptCaller> {
       ...toolHandlers(services),
       'document.report': async (_, { caller }) => {
         await documents.remember(caller.address, false);
-        recountBadge(ownPage(caller).tabId);
+        badge.recount(ownPage(caller).tabId);
+      },
+      'document.violation': async ({ isEarly }, { caller }) => {
+        const page = ownPage(caller);
+        await documents.remember(caller.address, false);
+        if (isEarly && caller.kind === 'userscript') await isolateAfter(userscripts, caller.script, page, 'policy');
+        badge.recount(page.tabId);
       },
     },
     ({ grants }, { caller }, api) => {

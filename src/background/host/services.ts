@@ -4,11 +4,12 @@ import { Consent } from '../features/approvals/consent.ts';
 import { showPrompt } from '../features/approvals/prompt-window.ts';
 import { Prompts } from '../features/approvals/prompts.ts';
 import { Refusals } from '../features/approvals/refusals.ts';
+import { Notifications } from '../features/browser/notifications.ts';
 import { OpenedTabs } from '../features/browser/opened-tabs.ts';
 import { TabData } from '../features/browser/tab-data.ts';
 import { Directory } from '../features/clients/directory.ts';
 import { Links, type ServeClient } from '../features/clients/links.ts';
-import { createBadge } from '../features/documents/badge.ts';
+import { Badge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
 import { Lifetimes } from '../features/lifetimes.ts';
 import { Registry } from '../features/registry/registry.ts';
@@ -21,8 +22,10 @@ import type { SkillDeps } from '../features/skills/deps.ts';
 import { Spaces } from '../features/spaces/spaces.ts';
 import { Monitors } from '../features/tabs/monitors.ts';
 import type { UserscriptDeps } from '../features/userscripts/deps.ts';
+import { findInstalled, type Installed } from '../features/userscripts/installed.ts';
 import { Values } from '../features/values/values.ts';
 import { Workspace } from '../features/workspace/workspace.ts';
+import { announce } from '../platform/announce.ts';
 import { LookupCache } from '../platform/lookup-cache.ts';
 import { connectOffscreen, type DocumentTools, type Toolbox } from '../platform/offscreen-clients.ts';
 import { OffscreenDocument } from '../platform/offscreen-document.ts';
@@ -30,18 +33,18 @@ import { SessionMap } from '../platform/session-map.ts';
 import { Debugger } from '../platform/tabs/debugger.ts';
 import { findTopDocument } from '../platform/windows.ts';
 import type { Changes } from '../store/changes.ts';
-import type { UserscriptRow } from '../store/schema.ts';
 import { openStores, type Stores } from '../store/stores.ts';
 
 export interface Services extends Stores {
   skills: SkillDeps;
   userscripts: UserscriptDeps;
-  scriptsByToken: LookupCache<UserscriptRow>;
+  scriptsByToken: LookupCache<Installed>;
   lifetimes: Lifetimes;
   registry: Registry;
   values: Values;
   documents: Documents;
-  recountBadge(tabId: number): void;
+  badge: Badge;
+  notifications: Notifications;
   approvals: Approvals;
   links: Links;
   directory: Directory;
@@ -83,7 +86,14 @@ export function createServices({ gate, serveClient, onChanges, onUserScriptsAllo
   });
   const documents = new Documents();
   const userscripts = { store: userscriptStore, history, settings, readFile, toolbox };
-  const registry = new Registry({ ...userscripts, values: valueStore, onAllowed: onUserScriptsAllowed });
+  const badge = new Badge(documents, settings, userscriptStore);
+  const registry = new Registry({
+    ...userscripts,
+    values: valueStore,
+    onAllowed: onUserScriptsAllowed,
+    onKeptOut: (isKeptOut) => badge.showState(isKeptOut),
+    onRefusals: () => announce('userscripts'),
+  });
   const skills: SkillDeps = {
     ...{ store: skillStore, drafts, history, readFile, approvals, toolbox, documents, gate },
     catalogue: new Catalogue(skillStore, history),
@@ -94,10 +104,10 @@ export function createServices({ gate, serveClient, onChanges, onUserScriptsAllo
 
   return {
     ...stores,
-    ...{ skills, userscripts, lifetimes, registry, documents, approvals, prompts, offscreen, toolbox },
-    scriptsByToken: new LookupCache((token) => userscriptStore.findByToken(token)),
+    ...{ skills, userscripts, lifetimes, registry, documents, badge, approvals, prompts, offscreen, toolbox },
+    scriptsByToken: new LookupCache((token) => findInstalled(userscriptStore, token)),
     values: new Values(valueStore, documents, registry),
-    recountBadge: createBadge(documents, settings),
+    notifications: new Notifications(documents),
     links: new Links(stores.clientStore, serveClient),
     directory: new Directory(skillStore),
     spaces: new Spaces(stores.spaceStore, skills, lifetimes),

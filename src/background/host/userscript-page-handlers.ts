@@ -5,8 +5,11 @@ import type { Call } from '../features/caller.ts';
 import { describeTab } from '../features/documents/tab-scripts.ts';
 import { downloadSource } from '../features/install/prepare-userscript.ts';
 import { previewUserscript } from '../features/install/review.ts';
-import { installFrom, restoreVersion, saveEdit } from '../features/install/userscript.ts';
+import { fetchMissing, installFrom, restoreVersion, saveEdit } from '../features/install/userscript.ts';
+import { findBlockers } from '../features/userscripts/blocked-sites.ts';
 import { changeSettings, readCode, setOffForSite, toSummary } from '../features/userscripts/manage.ts';
+import { setIsolation } from '../features/userscripts/strict-sites.ts';
+import type { UserscriptRow } from '../store/schema.ts';
 import type { Services } from './services.ts';
 
 export function userscriptPageHandlers({
@@ -15,15 +18,17 @@ export function userscriptPageHandlers({
   updates,
   documents,
 }: Services): Handlers<typeof userscriptPageApis, Call> {
-  const { store, history } = deps;
+  const { store, history, settings } = deps;
+  const listScripts = async (): Promise<UserscriptRow[]> =>
+    Promise.all((await store.list()).map((script) => registry.withRefusal(script)));
   return {
     'userscripts.allowed': () => registry.ensureCurrent(),
     'userscripts.list': async () => {
-      const [scripts, statuses] = await Promise.all([store.list(), updates.getAll()]);
+      const [scripts, statuses] = await Promise.all([listScripts(), updates.getAll()]);
       return scripts.map((script) => toSummary(script, statuses.get(script.id)));
     },
     'userscripts.get': async ({ id }) => {
-      const script = await store.get(id);
+      const script = await registry.withRefusal(await store.get(id));
       return { ...toSummary(script, await updates.get(id)), code: await readCode(deps, script.revisionId) };
     },
     'userscripts.preview': async ({ url }) => previewUserscript(deps, url, await downloadSource(url)),
@@ -41,13 +46,16 @@ export function userscriptPageHandlers({
     'userscripts.setEnabled': ({ ids, enabled }) => store.update(ids, () => ({ enabled })),
     'userscripts.changeSettings': ({ id, change }) => changeSettings(deps, id, change),
     'userscripts.setOffForSite': ({ id, url, isOff }) => setOffForSite(deps, id, url, isOff),
+    'userscripts.setIsolation': ({ id, site, state }) => setIsolation(deps, id, site, state),
+    'userscripts.fetchMissing': ({ id }, { caller }) => fetchMissing(deps, id, caller.signal),
     'userscripts.move': ({ id, targetId }) => store.move(id, targetId),
     'userscripts.remove': ({ ids }) => store.moveToTrash(ids),
 
     'history.read': async ({ id }) => readCode(deps, (await history.get(id)).revisionId),
     'history.restore': ({ id }) => restoreVersion(deps, id),
 
-    'tab.describe': async ({ tabId }) => describeTab(documents, await store.list(), tabId),
+    'tab.describe': async ({ tabId }) => describeTab(documents, await listScripts(), tabId),
+    'tab.blockers': ({ url }) => findBlockers(settings, url),
     'tab.runCommand': async ({ id, tabId, documentId, key }) =>
       documents.notify({ tabId, documentId, token: (await store.get(id)).token }, { type: 'menu', key }),
   };

@@ -1,8 +1,7 @@
-/** Writes on the toolbar button, for one tab. */
-export function setBadgeText(tabId: number, text: string): Promise<void> {
-  return chrome.action.setBadgeText({ tabId, text });
-}
-
-export function setBadgeColour(color: string): Promise<void> {
-  return chrome.action.setBadgeBackgroundColor({ color });
+/** Writes on the toolbar button, for one tab or for all that have no text of their own. */
+export async function setBadge({ text, colour }: { text: string; colour: string }, tabId?: number): Promise<void> {
+  await Promise.all([
+    chrome.action.setBadgeBackgroundColor({ tabId, color: colour }),
+    chrome.action.setBadgeText({ tabId, text }),
+  ]);
 }

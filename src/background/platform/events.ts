@@ -7,13 +7,21 @@ export interface Listeners {
   onSetUp(isBrowserStart: boolean): unknown;
   /** From one of our pages, or a content script of ours. */
   onPort(port: Port): void;
+  onSiteAccess(): unknown;
   alarms: Record<AlarmName, () => unknown>;
   onContextMenu(click: chrome.contextMenus.OnClickData, tab?: chrome.tabs.Tab): void;
   onNotification(id: string, action: 'click' | 'close'): void;
 }
 
 /** The events that wake the service worker. To be called at once, as only a listener that is there at the start gets them. */
-export function listenToBrowser({ onSetUp, onPort, alarms, onContextMenu, onNotification }: Listeners): void {
+export function listenToBrowser({
+  onSetUp,
+  onPort,
+  onSiteAccess,
+  alarms,
+  onContextMenu,
+  onNotification,
+}: Listeners): void {
   chrome.runtime.onConnect.addListener(onPort);
   // An extension that is loaded from the command line is installed anew at each start of the browser.
   chrome.runtime.onInstalled.addListener(({ reason }) => onSetUp(reason === 'install'));
@@ -24,6 +32,8 @@ export function listenToBrowser({ onSetUp, onPort, alarms, onContextMenu, onNoti
   chrome.alarms.onAlarm.addListener(({ name }) =>
     Object.hasOwn(alarms, name) ? alarms[name as AlarmName]() : chrome.alarms.clear(name),
   );
+  chrome.permissions.onAdded.addListener(onSiteAccess);
+  chrome.permissions.onRemoved.addListener(onSiteAccess);
   chrome.contextMenus.onClicked.addListener(onContextMenu);
   chrome.notifications.onClicked.addListener((id) => onNotification(id, 'click'));
   chrome.notifications.onClosed.addListener((id, byUser) => byUser && onNotification(id, 'close'));

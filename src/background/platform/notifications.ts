@@ -19,3 +19,7 @@ export async function putUpNotification(id: string, { imageUrl, ...content }: No
 export async function takeDownNotification(id: string): Promise<void> {
   await chrome.notifications.clear(id);
 }
+
+export async function listNotifications(): Promise<string[]> {
+  return Object.keys(await chrome.notifications.getAll());
+}

@@ -9,7 +9,8 @@ export const ruleIds = {
 } as const;
 
 /** The keys of `storage.session` start with one of these and a space. */
-export type SessionOwner = 'document' | 'opened-tab' | 'tab-data' | 'debugged-tab' | 'registry' | 'refusal';
+export type SessionOwner =
+  'document' | 'opened-tab' | 'tab-data' | 'debugged-tab' | 'registry' | 'refusal' | 'refused-script' | 'notification';
 
 /** The keys of `storage.local`. Pages write the journal's, which start with the time. */
 export const localKeys = { journal: /^\d/ } as const;

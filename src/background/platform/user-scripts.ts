@@ -1,4 +1,8 @@
+import { messageOf } from '../../core/errors.ts';
+
 export type Registration = chrome.userScripts.RegisteredUserScript;
+
+export type World = chrome.userScripts.WorldProperties;
 
 /** Nothing while "Allow User Scripts" is off. */
 export async function getRegistrations(filter?: { ids: string[] }): Promise<Registration[] | undefined> {
@@ -10,16 +14,15 @@ export async function getRegistrations(filter?: { ids: string[] }): Promise<Regi
   }
 }
 
-/** The browser refuses a whole batch for one bad script, and that must not stop the others. Gives the refused ids. */
-export async function register(registrations: Registration[]): Promise<Set<string>> {
-  const refused = new Set<string>();
+/** The browser refuses a whole batch for one bad script, and that must not stop the others. Gives its reasons, by id. */
+export async function register(registrations: Registration[]): Promise<Map<string, string>> {
+  const refused = new Map<string, string>();
   if (registrations.length === 0) return refused;
   await chrome.userScripts.register(registrations).catch(async () => {
     for (const registration of registrations) {
-      await chrome.userScripts.register([registration]).catch((error: unknown) => {
-        console.error(error);
-        refused.add(registration.id);
-      });
+      await chrome.userScripts
+        .register([registration])
+        .catch((error: unknown) => refused.set(registration.id, messageOf(error)));
     }
   });
   return refused;
@@ -35,11 +38,19 @@ export async function updateInOrder(changes: (Partial<Registration> & { id: stri
   if (changes.length > 0) await chrome.userScripts.update(changes as Registration[]);
 }
 
+export async function readWorld(worldId: string): Promise<World | undefined> {
+  return (await chrome.userScripts.getWorldConfigurations()).find((world) => world.worldId === worldId);
+}
+
+export function setWorld(world: World): Promise<void> {
+  return chrome.userScripts.configureWorld(world);
+}
+
 /** Gives these worlds their settings, and takes those of all others away. */
-export async function setWorlds(worlds: chrome.userScripts.WorldProperties[]): Promise<void> {
+export async function setWorlds(worlds: World[]): Promise<void> {
   const { userScripts } = chrome;
   for (const { worldId } of await userScripts.getWorldConfigurations()) {
     if (!worlds.some((world) => world.worldId === worldId)) await userScripts.resetWorldConfiguration(worldId);
   }
-  await Promise.all(worlds.map((world) => userScripts.configureWorld(world)));
+  await Promise.all(worlds.map(setWorld));
 }

@@ -14,11 +14,11 @@ export async function drainJournal({ scriptsByToken }: Services, gate: Gate<Scri
   const outcomes: Promise<unknown>[] = [];
   for (const { url, writes } of entries.flatMap(([, entry]) => entrySchema.safeParse(entry).data ?? [])) {
     for (const { token, input } of writes) {
-      const script = await scriptsByToken.get(token);
+      const found = await scriptsByToken.get(token);
       const write = async (): Promise<unknown> =>
-        script &&
+        found &&
         gate('values.write', input, {
-          caller: { ...toCaller(script, toPage({ url }), { signal, send() {} }), signal },
+          caller: { ...toCaller(found, toPage({ url }), { signal, send() {} }), signal },
         });
       outcomes.push(write().catch(console.error));
     }

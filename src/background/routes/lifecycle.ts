@@ -1,7 +1,7 @@
 import { reloadMissedTabs } from '../features/documents/missed-tabs.ts';
 import { checkOnSchedule, scheduleUpdates } from '../features/updates/schedule.ts';
+import { findBlockers } from '../features/userscripts/blocked-sites.ts';
 import type { Services } from '../host/services.ts';
-import { setBadgeColour } from '../platform/badge.ts';
 import type { Listeners } from '../platform/events.ts';
 import { redirectInstallLinks } from '../platform/install-links.ts';
 import { keepAlive } from '../platform/keep-alive.ts';
@@ -11,14 +11,14 @@ const inTurn = createSerial();
 
 /** The browser forgets registrations when the extension is updated or reloaded. */
 export async function setUp(services: Services, isBrowserStart: boolean): Promise<void> {
-  const { registry, skills, trash } = services;
+  const { registry, skills, settings, trash } = services;
   const [isAllowed] = await Promise.all([
     registry.reconcile(),
     inTurn(redirectInstallLinks),
     skills.offers.reconcile(),
   ]);
-  if (isAllowed && isBrowserStart) await reloadMissedTabs(await registry.runnable());
-  await setBadgeColour('#0f766e');
+  const isBlocked = async (url: string): Promise<boolean> => (await findBlockers(settings, url)).length > 0;
+  if (isAllowed && isBrowserStart) await reloadMissedTabs(await registry.runnable(), isBlocked);
   await scheduleUpdates(services);
   await trash.purgeExpired(Date.now());
 }

@@ -1,10 +1,9 @@
 import { HostError } from '../../core/errors.ts';
 import type { Connection } from '../../core/rpc/session.ts';
-import { effective } from '../../core/userscript/effective.ts';
-import { fitsRules } from '../../core/userscript/url-rules.ts';
+import { effectiveList } from '../../core/userscript/effective.ts';
 import type { Page, UserscriptIdentity } from '../features/caller.ts';
+import type { Installed } from '../features/userscripts/installed.ts';
 import type { Port } from '../platform/events.ts';
-import type { UserscriptRow } from '../store/schema.ts';
 
 export function toPage({ url = '', tab, documentId = '', frameId }: NonNullable<Port['sender']>): Page {
   return {
@@ -18,14 +17,14 @@ export function toPage({ url = '', tab, documentId = '', frameId }: NonNullable<
 
 /** A userscript is a caller only while it is switched on, and only on pages that fit its rules. */
 export function toCaller(
-  script: UserscriptRow,
+  { script, fits }: Installed,
   page: Page,
   { signal: lifetime, send }: Connection,
 ): UserscriptIdentity {
   const { id, token, enabled, metadata } = script;
-  const { rules, connects } = effective(script);
+  const connects = effectiveList(script, 'connects');
   if (!enabled) throw new HostError('disabled', `The userscript "${metadata.name}" is disabled.`);
-  if (!URL.canParse(page.url) || !fitsRules(rules, page.url, page.topUrl)) {
+  if (!fits(page)) {
     throw new HostError('not_granted', `The userscript "${metadata.name}" does not run on this page.`);
   }
   return {

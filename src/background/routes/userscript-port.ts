@@ -1,9 +1,11 @@
 import { HostError } from '../../core/errors.ts';
-import type { Gate, ScriptCaller, UserscriptIdentity } from '../features/caller.ts';
+import { sandboxReport } from '../../core/protocol/document.ts';
+import type { Gate, Page, ScriptCaller, UserscriptIdentity } from '../features/caller.ts';
 import { tieCallsTo } from '../features/lifetimes.ts';
+import type { Installed } from '../features/userscripts/installed.ts';
+import { isolateInSandbox } from '../features/userscripts/strict-sites.ts';
 import type { Services } from '../host/services.ts';
 import type { Port } from '../platform/events.ts';
-import type { UserscriptRow } from '../store/schema.ts';
 import { servePort } from './serve-port.ts';
 import { toCaller, toPage } from './to-caller.ts';
 
@@ -16,36 +18,44 @@ interface Presence {
 /** A document's port. A userscript is known by the token in each request. */
 export function serveUserscripts(
   port: Port,
-  { scriptsByToken, documents, lifetimes }: Services,
+  services: Services,
   gate: Gate<ScriptCaller>,
   journalDrained: Promise<unknown>,
 ): void {
+  const { scriptsByToken, documents, lifetimes } = services;
   const page = toPage(port.sender ?? {});
   servePort(port, ({ signal: connected, send }) => {
     documents.connect(page.documentId, (event) => send({ type: 'event', event }), connected);
     const presences = new WeakMap<AbortSignal, Presence>();
-    const callers = new WeakMap<UserscriptRow, Presence & { who: UserscriptIdentity }>();
+    const callers = new WeakMap<Installed, Presence & { who: UserscriptIdentity }>();
 
-    function admit(script: UserscriptRow): Presence & { who: UserscriptIdentity } {
-      const installed = lifetimes.signalOf(script.id);
+    function admit(found: Installed): Presence & { who: UserscriptIdentity } {
+      const installed = lifetimes.signalOf(found.script.id);
       const presence = presences.get(installed) ?? {
         lifetime: AbortSignal.any([connected, installed]),
         tie: tieCallsTo(installed, connected),
       };
       presences.set(installed, presence);
-      return { ...presence, who: toCaller(script, page, { signal: presence.lifetime, send }) };
+      return { ...presence, who: toCaller(found, page, { signal: presence.lifetime, send }) };
     }
 
     return async ({ name, input, token = '' }, call) => {
+      if (name === sandboxReport) return hearOfSandbox(services, page);
       // Looked up for every call, so that switching a script off takes effect in open tabs.
-      const [script] = await Promise.all([scriptsByToken.get(token), journalDrained]);
-      if (!script) throw new HostError('not_granted', 'This userscript is not installed.');
-      const known = callers.get(script) ?? admit(script);
-      callers.set(script, known);
+      const [found] = await Promise.all([scriptsByToken.get(token), journalDrained]);
+      if (!found) throw new HostError('not_granted', 'This userscript is not installed.');
+      const known = callers.get(found) ?? admit(found);
+      callers.set(found, known);
       return known.tie(
         call,
         gate(name, input, { caller: { ...known.who, signal: call.signal }, progress: call.progress }),
       );
     };
   });
+}
+
+async function hearOfSandbox({ documents, userscripts, registry, badge }: Services, page: Page): Promise<void> {
+  await documents.remember({ ...page, token: '' }, false);
+  await isolateInSandbox(userscripts, await registry.runnable(), page);
+  badge.recount(page.tabId);
 }

@@ -2,6 +2,7 @@ import { HostError } from '../../core/errors.ts';
 import type { Arrival } from '../../core/item.ts';
 import { defaultSettings } from '../../core/userscript/effective.ts';
 import type { UserscriptMetadata } from '../../core/userscript/model.ts';
+import { findMissingResources } from '../../core/userscript/revision.ts';
 import { addNewest, assertUnchanged, type Commit, settleUpdate, trimUserscriptHistory } from './commit.ts';
 import type { NewRevision } from './history.ts';
 import { removeUserscripts } from './removal.ts';
@@ -81,11 +82,19 @@ export class UserscriptStore {
     });
   }
 
-  async update(ids: readonly string[], change: (row: UserscriptRow) => Partial<UserscriptRow>): Promise<void> {
+  /** A row for which `change` gives nothing is left alone. */
+  async update(
+    ids: readonly string[],
+    change: (row: UserscriptRow) => Partial<UserscriptRow> | undefined,
+  ): Promise<void> {
     const db = this.#db;
     await db.transaction('rw', db.userscripts, async () => {
       const rows = await Promise.all(ids.map((id) => this.get(id)));
-      await db.userscripts.bulkPut(rows.map((row) => ({ ...row, ...change(row), generation: row.generation + 1 })));
+      const changed = rows.flatMap((row) => {
+        const fields = change(row);
+        return fields ? { ...row, ...fields, generation: row.generation + 1 } : [];
+      });
+      await db.userscripts.bulkPut(changed);
     });
   }
 
@@ -149,7 +158,14 @@ export async function putUserscript(
   }
   if (fields.revisionId === revision.id) await settleUpdate(db, fields.id, revision.version, arrival.origin);
   else await addNewest(db, fields.id, revision, arrival);
-  const row = { ...fields, metadata, revisionId: revision.id, generation: fields.generation + 1 };
+  const row = {
+    ...fields,
+    metadata,
+    revisionId: revision.id,
+    generation: fields.generation + 1,
+    strictSites: fields.revisionId === revision.id ? fields.strictSites : undefined,
+    missingResources: findMissingResources(metadata, revision.files),
+  };
   await db.userscripts.put(row);
   return row;
 }

@@ -50,6 +50,10 @@ export class ValueStore {
     return (await this.readMany([{ id, knownVersion }]))[0] as StoredValues;
   }
 
+  async readVersions(ids: string[]): Promise<number[]> {
+    return (await this.#db.valueClocks.bulkGet(ids)).map((clock) => clock?.version ?? 0);
+  }
+
   readMany(reads: readonly { id: string; knownVersion: number }[]): Promise<StoredValues[]> {
     const db = this.#db;
     return db.transaction('r', [db.storedValues, db.valueClocks], async () => {

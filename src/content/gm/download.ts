@@ -2,7 +2,7 @@ import { invoke, isA, ownCopy, toText } from '../runtime/natives.ts';
 import type { Resolve } from '../runtime/promise.ts';
 import type { Script } from '../runtime/script.ts';
 import type { Facade } from './facade.ts';
-import { type Abortable, abortablePromise, type Details, toRequestInput } from './request-input.ts';
+import { type Abortable, abortablePromise, type Details, isBlob, toRequestInput } from './request-input.ts';
 
 export function downloadFacade({ call }: Script): Facade {
   function download(first: Details | string | Blob, name?: string, resolve?: Resolve, reject?: Resolve): Abortable {
@@ -22,7 +22,7 @@ export function downloadFacade({ call }: Script): Facade {
     const cancel = call(
       'requests.download',
       {
-        source: isA(url, 'Blob') || isA(url, 'File') ? (url as Blob) : toRequestInput(details),
+        source: isBlob(url) ? url : toRequestInput(details),
         name: toText(details.name ?? ''),
         saveAs: !!details.saveAs,
         conflictAction: conflictAction === 'overwrite' || conflictAction === 'prompt' ? conflictAction : 'uniquify',
@@ -30,7 +30,7 @@ export function downloadFacade({ call }: Script): Facade {
       {
         onProgress(progress): void {
           if (progress.type === 'head') total = progress.total;
-          else {
+          else if (progress.type === 'body') {
             loaded = progress.loaded;
             invoke(details.onprogress, { loaded, total, lengthComputable: total > 0, context });
           }

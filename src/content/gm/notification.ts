@@ -1,4 +1,15 @@
-import { apply, invoke, ownCopy, pageWindow, startTimer, table, toText } from '../runtime/natives.ts';
+import {
+  apply,
+  each,
+  invoke,
+  invokeOn,
+  ownCopy,
+  pageWindow,
+  put,
+  startTimer,
+  table,
+  toText,
+} from '../runtime/natives.ts';
 import { promise, type Resolve } from '../runtime/promise.ts';
 import type { ScriptLink } from '../runtime/script.ts';
 import { type Facade, logFailure } from './facade.ts';
@@ -12,7 +23,7 @@ export function notificationFacade({ call, on }: ScriptLink, scriptName: string)
   function finish(handle: string): void {
     const notification = shown[handle];
     delete shown[handle];
-    invoke(notification?.details.ondone, notification?.wasClicked);
+    invokeOn(notification?.details, notification?.details.ondone, [notification?.wasClicked]);
     invoke(notification?.resolve, notification?.wasClicked);
   }
 
@@ -21,7 +32,12 @@ export function notificationFacade({ call, on }: ScriptLink, scriptName: string)
     if (!notification) return;
     if (action === 'click') {
       notification.wasClicked = true;
-      invoke(notification.details.onclick, new Event('click', { cancelable: true }));
+      const { details } = notification;
+      const event = new Event('click', { cancelable: true });
+      each(['title', 'text', 'tag', 'url'], (name) => put(event, name, details[name]));
+      invokeOn(details, details.onclick, [event]);
+      if (details.url && details.onclick && !event.defaultPrevented)
+        call('notifications.follow', { handle }, logFailure('GM_notification'));
     }
     finish(handle);
   });
@@ -49,11 +65,15 @@ export function notificationFacade({ call, on }: ScriptLink, scriptName: string)
     finish(handle);
     shown[handle] = notification;
     const title = toText(details.title || scriptName);
+    const { text, image: icon, url, silent, highlight } = details;
+    const content = { handle, title, text: toText(text ?? ''), image: toText(icon ?? ''), url: toText(url || '') };
     call(
       'notifications.show',
-      { handle, title, text: toText(details.text ?? ''), image: toText(details.image ?? ''), silent: !!details.silent },
+      { ...content, silent: !!silent, highlight: !!highlight, hearsClick: !!details.onclick },
       outcome,
     );
+    // With no text, it only brings the tab to the front.
+    if (highlight && !text) finish(handle);
     if (details.timeout) apply(startTimer, pageWindow, [remove, details.timeout]);
     return { remove };
   }

@@ -5,7 +5,7 @@ import { createValues, type Values } from './values.ts';
 /** Reading values can safely be tried again, should the service worker stop just then. */
 const maxAttempts = 3;
 
-/** A userscript's values, which follow the store. Each write leaves at once, as the page may be about to go. */
+/** A userscript's values, which follow the store. */
 export function createPageValues(script: Script): Values {
   const { values: embedded, announcement, info } = script.launch;
   const values = createValues((changes, isAwaited, { onValue, onError }) =>
@@ -51,8 +51,20 @@ export function createPageValues(script: Script): Values {
 
   script.on('values', ({ version, changes }) => cache.hear(version, changes, false));
   script.on('values-echo', ({ version, changes }) => cache.hear(version, changes, true));
-  script.on('resume', () => watch());
+  script.on('flush', ({ isLeaving }) => {
+    if (isLeaving) cache.queue.setHolding(false);
+    cache.queue.flush();
+  });
+  script.on('resume', () => {
+    cache.queue.setHolding(true);
+    watch();
+  });
   if (embedded) cache.load(embedded.version, embedded.entries);
+  if (embedded && embedded.version >= 0) {
+    const patch = script.channel.ask('patchOf', announcement.token);
+    if (patch && patch.from <= embedded.version && embedded.version < patch.to)
+      cache.hear(patch.to, patch.changes, false);
+  }
   watch();
   return values;
 }

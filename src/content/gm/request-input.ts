@@ -1,5 +1,18 @@
 import type { RequestInput } from '../../core/api/request-apis.ts';
-import { each, forEachField, isA, keys, paramsToText, push, put, toText } from '../runtime/natives.ts';
+import { toJson } from '../runtime/json.ts';
+import {
+  each,
+  forEachField,
+  forEachHeader,
+  isA,
+  isArray,
+  keys,
+  ownCopy,
+  paramsToText,
+  push,
+  put,
+  toText,
+} from '../runtime/natives.ts';
 import { promise, type Resolve } from '../runtime/promise.ts';
 
 /** The details of `GM_xmlhttpRequest` and `GM_download`, as a script gives them. */
@@ -9,20 +22,26 @@ export interface Abortable {
   abort(): void;
 }
 
+export const isBlob = (value: unknown): value is Blob => isA(value, 'Blob') || isA(value, 'File');
+
 export function toRequestInput(details: Details): RequestInput {
-  const { data, user, cookie, redirect, overrideMimeType } = details;
+  const { url, data, user, cookie, cookiePartition, redirect, overrideMimeType } = details;
   const given = (details.headers ?? {}) as Record<string, unknown>;
   const headers: [string, string][] = [];
-  each(keys(given), (name) => given[name] === undefined || push(headers, [name, toText(given[name])]));
+  if (isA(given, 'Headers')) forEachHeader(given, (value: string, name: string) => push(headers, [name, value]));
+  else each(keys(given), (name) => given[name] === undefined || push(headers, [name, toText(given[name])]));
+  const { topLevelSite } = ownCopy(cookiePartition as Details);
 
   return {
-    url: toText(details.url),
+    // The relay reads a Blob, and says what is missing.
+    url: (url === undefined || url === null || isBlob(url) ? url : toText(url)) as string,
     method: toText(details.method || 'GET'),
     headers,
     body: data === undefined || data === null ? undefined : toBody(data),
     isBinary: !!details.binary,
     isAnonymous: !!details.anonymous,
     extraCookie: cookie ? toText(cookie) : undefined,
+    topLevelSite: topLevelSite ? toText(topLevelSite) : undefined,
     credentials: user ? { user: toText(user), password: toText(details.password ?? '') } : undefined,
     redirect: redirect === 'manual' || redirect === 'error' ? redirect : 'follow',
     timeoutMs: +(details.timeout as number) || 0,
@@ -38,7 +57,9 @@ function toBody(data: unknown): RequestInput['body'] {
     forEachField(data, (value: string | Blob, name: string) => push(form, [name, value]));
     return { form };
   }
-  return typeof data !== 'object' || isA(data, 'Object') || isA(data, 'Array') ? toText(data) : (data as Blob);
+  if (typeof data === 'object' && !isA(data, 'Object') && !isA(data, 'Array')) return data as Blob;
+  const isPlain = isArray(data) || (typeof data === 'object' && (data as object).toString === {}.toString);
+  return isPlain ? { json: toJson(data) ?? '' } : toText(data);
 }
 
 /** The `GM.x` form of a request: a promise that can also be aborted. */

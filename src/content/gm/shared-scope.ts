@@ -5,6 +5,7 @@ import { agentFacade } from './agent.ts';
 import { clipboardFacade } from './clipboard.ts';
 import { both, type Facade } from './facade.ts';
 import { notificationFacade } from './notification.ts';
+import type { BodyReaders } from './response.ts';
 import { tabFacade } from './tabs.ts';
 import { xhrFacade } from './xhr.ts';
 
@@ -12,6 +13,7 @@ import { xhrFacade } from './xhr.ts';
 export function grantedScope(
   script: ScriptLink,
   { info, grants }: { info: { script: { name: string } }; grants: readonly string[] },
+  readers: BodyReaders,
   ownFacade: () => Facade,
 ): Table<unknown> {
   const GM = { info };
@@ -22,7 +24,7 @@ export function grantedScope(
 
   const facade: Facade = bare({
     ...ownFacade(),
-    ...xhrFacade(script),
+    ...xhrFacade(script, readers),
     ...tabFacade(script),
     ...notificationFacade(script, info.script.name),
     ...clipboardFacade(script),
@@ -33,6 +35,8 @@ export function grantedScope(
     if (!api) return;
     scope[grant] = api.plain;
     put(GM, api.name, api.promised);
+    if (grant === 'GM_xmlhttpRequest') put(GM, 'xmlhttpRequest', api.promised);
+    if (grant === 'GM_getResourceURL') put(GM, 'getResourceURL', api.promised);
   });
 
   const CAT = agentFacade(script, grants);

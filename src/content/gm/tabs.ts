@@ -15,6 +15,7 @@ interface OpenOptions {
   loadInBackground: boolean;
   insert: boolean;
   pinned: boolean;
+  setParent: boolean;
 }
 
 export function tabFacade({ call, request, on }: ScriptLink): Facade {
@@ -31,10 +32,14 @@ export function tabFacade({ call, request, on }: ScriptLink): Facade {
 
   function openInTab(url: string, options?: boolean | Partial<OpenOptions>): OpenedTab {
     const given: Partial<OpenOptions> = typeof options === 'boolean' ? ownCopy({ active: !options }) : ownCopy(options);
-    const { loadInBackground, active = !loadInBackground, insert = true, pinned } = given;
+    const { loadInBackground, active = !loadInBackground, insert = true, pinned, setParent = true } = given;
     const handle = toText(++lastHandle);
     const outcome = logFailure('GM_openInTab');
-    call('tabs.open', { handle, url: toText(url), active: !!active, insert: !!insert, pinned: !!pinned }, outcome);
+    call(
+      'tabs.open',
+      { handle, url: toText(url), active: !!active, insert: !!insert, pinned: !!pinned, setParent: !!setParent },
+      outcome,
+    );
     const tab = { closed: false, onclose: null, close: () => void call('tabs.closeOpened', { handle }, outcome) };
     opened[handle] = tab;
     return tab;

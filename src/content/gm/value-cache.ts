@@ -1,12 +1,8 @@
 import type { ValueChanges, ValueEntries } from '../../core/userscript/model.ts';
-import type { Outcome } from '../runtime/channel.ts';
 import { each, keys, push, type Table, table } from '../runtime/natives.ts';
-import type { ScriptError } from '../runtime/script-error.ts';
+import { createWriteQueue, type Edit, type OnDone, type SendWrite, type WriteQueue } from './write-queue.ts';
 
 export type OnChange = (key: string, before: string | undefined, after: string | undefined, isRemote: boolean) => void;
-
-/** It may answer before it returns. */
-export type SendWrite = (changes: ValueChanges, isAwaited: boolean, outcome: Outcome<'values.write'>) => void;
 
 export interface ValueCache {
   /** JSON text by key, as the script sees it. */
@@ -19,14 +15,8 @@ export interface ValueCache {
   catchUp(version: number, entries: ValueEntries): void;
   /** Takes changes that have been stored. An echo is of a write that was made here. */
   hear(version: number, changes: ValueChanges, isEcho: boolean): void;
-  write(changes: ValueChanges, isAwaited: boolean, onDone: (error?: ScriptError) => void): void;
-}
-
-/** What one write did to one key. A number is the version in which it was stored. */
-interface Edit {
-  json: string | null;
-  state: 'open' | 'failed' | number;
-  earlier: Edit | undefined;
+  write(changes: ValueChanges, isAwaited: boolean, onDone: OnDone): void;
+  queue: Pick<WriteQueue, 'flush' | 'setHolding'>;
 }
 
 /** A key with a write on its way, and what the store is last known to hold for it. */
@@ -78,42 +68,35 @@ export function createValueCache(send: SendWrite, onChange: OnChange): ValueCach
     });
   }
 
-  function write(changes: ValueChanges, isAwaited: boolean, onDone: (error?: ScriptError) => void): void {
-    const edits: Edit[] = [];
-    each(changes, (change) => {
-      const key = change[0];
-      const held = unsettled[key] ?? { last: undefined, json: stored[key] ?? null, version: -1 };
-      unsettled[key] = held;
-      held.last = { json: change[1], state: 'open', earlier: held.last };
-      push(edits, held.last);
-    });
-
-    function settle(state: Edit['state'], error?: ScriptError): void {
+  const queue = createWriteQueue({
+    send,
+    onNew(edit): void {
+      const held = unsettled[edit.key] ?? { last: undefined, json: stored[edit.key] ?? null, version: -1 };
+      unsettled[edit.key] = held;
+      edit.earlier = held.last;
+      held.last = edit;
+    },
+    onSettled(edits, state): void {
+      if (state !== 'failed' && state > answeredVersion) answeredVersion = state;
       each(edits, (edit) => {
         edit.state = state;
-        if (!error) edit.earlier = undefined;
+        if (state !== 'failed') edit.earlier = undefined;
       });
-      each(changes, (change) => showLatest(change[0], true));
-      onDone(error);
-    }
-
-    // Other writers may share the version that this write gets.
-    knownVersion = -1;
-    // Before any listener, whose own writes must follow this one.
-    send(changes, isAwaited, {
-      onValue(version): void {
-        if (version > answeredVersion) answeredVersion = version;
-        settle(version);
-      },
-      onError: (error) => settle('failed', error),
-    });
-    each(changes, (change) => showLatest(change[0], false));
-  }
+      each(edits, ({ key }) => showLatest(key, true));
+    },
+  });
 
   return {
     stored,
     hear,
-    write,
+    queue,
+    write(changes, isAwaited, onDone): void {
+      // Other writers may share the version that this write gets.
+      knownVersion = -1;
+      // Before any listener, whose own writes must follow this one.
+      queue.add(changes, isAwaited, onDone);
+      each(changes, (change) => showLatest(change[0], false));
+    },
     knownVersion: () => knownVersion,
     load(version, entries): void {
       knownVersion = version;

@@ -3,7 +3,8 @@ import { adopt, fromJson, toJson } from '../runtime/json.ts';
 import { each, invoke, isArray, keys, push, put, table, toText } from '../runtime/natives.ts';
 import { promise } from '../runtime/promise.ts';
 import { both, type Facade, logFailure, type Spellings } from './facade.ts';
-import { createValueCache, type SendWrite, type ValueCache } from './value-cache.ts';
+import { createValueCache, type ValueCache } from './value-cache.ts';
+import type { SendWrite } from './write-queue.ts';
 
 export interface Values {
   facade: Facade;

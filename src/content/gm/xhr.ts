@@ -1,70 +1,61 @@
 import type { RequestProgress } from '../../core/api/request-apis.ts';
-import { fromJson } from '../runtime/json.ts';
-import { invoke, ownCopy, put } from '../runtime/natives.ts';
+import { each, invoke, invokeOn, keys, ownCopy, put } from '../runtime/natives.ts';
 import type { Resolve } from '../runtime/promise.ts';
 import type { ScriptLink } from '../runtime/script.ts';
 import type { Facade } from './facade.ts';
 import { type Abortable, abortablePromise, type Details, toRequestInput } from './request-input.ts';
+import { Body, type BodyReaders, readyStates, responseTypes, toResponse } from './response.ts';
 
-export function xhrFacade(script: ScriptLink): Facade {
-  return {
-    GM_xmlhttpRequest: {
-      name: 'xmlHttpRequest',
-      plain: (details: Details) => sendRequest(script, ownCopy(details)),
-      promised: (details: Details) =>
-        abortablePromise((resolve, reject) => sendRequest(script, ownCopy(details), resolve, reject)),
-    },
-  };
+export function xhrFacade(script: ScriptLink, readers: BodyReaders): Facade {
+  const plain = (details: Details): Abortable => sendRequest(script, readers, ownCopy(details));
+  const promised = (details: Details): Promise<unknown> =>
+    abortablePromise((resolve, reject) => sendRequest(script, readers, ownCopy(details), resolve, reject));
+  // Scripts look here to learn whether they can have a stream.
+  const constants: Details = { ...readyStates, ...responseTypes };
+  each(keys(constants), (name) => each([plain, promised], (holder) => put(holder, name, constants[name])));
+  return { GM_xmlhttpRequest: { name: 'xmlHttpRequest', plain, promised } };
 }
 
-function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, reject?: Resolve): Abortable {
+function sendRequest(
+  { call }: ScriptLink,
+  readers: BodyReaders,
+  details: Details,
+  resolve?: Resolve,
+  reject?: Resolve,
+): Abortable {
   const { responseType = '', context } = details;
   const bodyAs =
     responseType === 'blob' || responseType === 'arraybuffer' || responseType === 'stream' ? responseType : 'text';
+  const upload: Details = ownCopy(details.upload as Details);
+  const body = new Body(readers, bodyAs === 'text');
   let streamController: ReadableStreamDefaultController | undefined;
-  let mimeType = '';
+  let unsentBytes = 0;
   let isOver = false;
 
   const state = {
-    readyState: 1,
-    status: 0,
-    statusText: '',
-    finalUrl: '',
-    responseHeaders: '',
-    responseText: bodyAs === 'text' ? '' : undefined,
-    response: null as unknown,
-    responseType,
-    lengthComputable: false,
-    loaded: 0,
-    total: 0,
-    error: undefined as string | undefined,
-    context,
+    ...{ readyState: 1, status: 0, statusText: '', finalUrl: '', responseHeaders: '', responseType },
+    ...{ lengthComputable: false, loaded: 0, total: 0, error: undefined as string | undefined, context },
   };
 
-  /** Each callback gets an object of its own, as scripts keep them. */
-  function snapshot(): object {
-    const { responseText, response, readyState } = state;
-    let xml: Document | null | undefined;
-    return {
-      ...state,
-      get responseText(): string | undefined {
-        return (
-          responseText ??
-          (bodyAs === 'arraybuffer' && response ? new TextDecoder().decode(response as ArrayBuffer) : undefined)
-        );
-      },
-      get responseXML(): Document | null {
-        xml ??= readyState === 4 && responseText ? parseDocument(responseText, mimeType) : null;
-        return xml;
-      },
-    };
+  function emit(name: string, handlers = details, fields?: object): void {
+    const response = handlers[`on${name}`] && toResponse({ ...state, ...fields }, body);
+    invokeOn(response, handlers[`on${name}`], [response]);
   }
-
-  const emit = (name: string): void => invoke(details[`on${name}`], details[`on${name}`] && snapshot());
 
   function advance(readyState: number): void {
     state.readyState = readyState;
     emit('readystatechange');
+  }
+
+  /** The browser does not say how far a body has got, so this is heard only once the server has it all. */
+  function endUpload(outcome: string): void {
+    const total = unsentBytes;
+    unsentBytes = 0;
+    if (total === 0) return;
+    const fields = { lengthComputable: true, loaded: outcome === 'load' ? total : 0, total };
+    each(outcome === 'load' ? ['progress', outcome, 'loadend'] : [outcome, 'loadend'], (name) =>
+      emit(name, upload, fields),
+    );
   }
 
   function end(outcome: 'load' | 'error' | 'timeout' | 'abort', error?: string): void {
@@ -77,35 +68,43 @@ function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, 
       state.error = error;
     }
     advance(4);
+    endUpload(outcome);
     emit(outcome);
     emit('loadend');
-    invoke(outcome === 'load' ? resolve : reject, snapshot());
+    invoke(outcome === 'load' ? resolve : reject, toResponse(state, body));
   }
 
+  /** A callback may abort, after which no other is to hear of progress. */
   function onProgress(progress: RequestProgress): void {
-    if (progress.type === 'head') {
-      const { status, statusText, finalUrl, headers, total } = progress;
-      mimeType = progress.mimeType;
-      state.status = status;
-      state.statusText = statusText;
-      state.finalUrl = finalUrl;
-      state.responseHeaders = headers;
-      state.total = total;
-      state.lengthComputable = total > 0;
+    if (progress.type === 'open') {
+      advance(1);
+      if (!isOver && bodyAs !== 'stream') emit('loadstart');
+      unsentBytes = isOver ? 0 : progress.total;
+      if (unsentBytes > 0) emit('loadstart', upload, { lengthComputable: true, total: unsentBytes });
+    } else if (progress.type === 'head') {
+      endUpload('load');
+      if (isOver) return;
+      body.mimeType = progress.mimeType;
+      state.status = progress.status;
+      state.statusText = progress.statusText;
+      state.finalUrl = progress.finalUrl;
+      state.responseHeaders = progress.headers;
+      state.total = progress.total;
+      state.lengthComputable = progress.total > 0;
       if (bodyAs === 'stream') emit('loadstart');
-      advance(2);
-      return;
+      if (!isOver) advance(2);
+    } else {
+      const { chunk, loaded } = progress;
+      state.loaded = loaded;
+      if (typeof chunk === 'string') body.append(chunk);
+      else if (chunk) streamController?.enqueue(chunk);
+      advance(3);
+      if (!isOver) emit('progress');
     }
-    const { chunk, loaded } = progress;
-    state.loaded = loaded;
-    if (typeof chunk === 'string') state.responseText += chunk;
-    else if (chunk) streamController?.enqueue(chunk);
-    advance(3);
-    if (!isOver) emit('progress');
   }
 
   if (bodyAs === 'stream') {
-    state.response = new ReadableStream({
+    body.value = new ReadableStream({
       start(controller): void {
         streamController = controller;
       },
@@ -120,13 +119,9 @@ function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, 
     'requests.send',
     { ...toRequestInput(details), bodyAs },
     {
-      onProgress(progress): void {
-        if (state.readyState === 1 && bodyAs !== 'stream') emit('loadstart');
-        if (!isOver) onProgress(progress);
-      },
-      onValue(body): void {
-        if (bodyAs !== 'stream')
-          put(state, 'response', body ?? readText(state.responseText ?? '', responseType, mimeType));
+      onProgress,
+      onValue(binary): void {
+        if (bodyAs !== 'stream') body.finish(responseType, binary);
         end('load');
       },
       onError: ({ code, message }) => end(code === 'timeout' ? 'timeout' : 'error', message),
@@ -138,35 +133,4 @@ function sendRequest({ call }: ScriptLink, details: Details, resolve?: Resolve, 
     end('abort', 'The request was aborted.');
   }
   return { abort };
-}
-
-function readText(text: string, responseType: unknown, mimeType: string): unknown {
-  if (responseType === 'document') return parseDocument(text, mimeType);
-  if (responseType !== 'json') return text;
-  try {
-    return fromJson(text);
-  } catch {
-    return null;
-  }
-}
-
-/** A document belongs to the page's realm, so it is made with the page's parser. */
-function parseDocument(text: string, mimeType: string): Document | null {
-  const type = /[/+]xml\b/.test(mimeType) ? 'text/xml' : 'text/html';
-  try {
-    return new DOMParser().parseFromString(text, type);
-  } catch {
-    // Trusted Types refuse plain text, unless the page lets us make a policy.
-    const { trustedTypes } = window as unknown as {
-      trustedTypes: { createPolicy(name: string, rules: object): { createHTML(text: string): string } };
-    };
-    try {
-      return new DOMParser().parseFromString(
-        trustedTypes.createPolicy('skillmonkey', { createHTML: String }).createHTML(text),
-        type,
-      );
-    } catch {
-      return null;
-    }
-  }
 }

@@ -1,4 +1,5 @@
 import type { RequestInput } from '../../core/api/request-apis.ts';
+import { HostError } from '../../core/errors.ts';
 import { assertSendable, assertValuesSendable } from '../../core/sendable.ts';
 import { assertPackageSize, type PackageParts } from '../../core/skill/package-files.ts';
 import { withBlobBody } from '../binary-bodies.ts';
@@ -30,8 +31,10 @@ export function prepareInput(name: string, input: unknown): unknown {
       return input;
     case 'tabs.open':
       return withFullUrl(input as { url: string });
+    case 'notifications.show':
+      return (input as { url: string }).url ? withFullUrl(input as { url: string }) : input;
     case 'requests.send':
-      return (input as RequestInput).url.startsWith('blob:')
+      return isOfDocument((input as RequestInput).url)
         ? withDataUrl(input as RequestInput)
         : prepareRequest(input as RequestInput);
     case 'requests.download':
@@ -46,11 +49,14 @@ function withFullUrl<T extends { url: string }>(input: T): T {
 }
 
 function prepareRequest(request: RequestInput): RequestInput {
+  if (typeof request.url !== 'string') throw new HostError('validation', 'The request has no url.');
   return withFullUrl(withBlobBody(request));
 }
 
 /** Only the document that made a `blob:` address can read it. */
-const readBlob = async (url: string): Promise<Blob> => (await fetch(url)).blob();
+const isOfDocument = (url: unknown): boolean => url instanceof Blob || String(url).startsWith('blob:');
+
+const readBlob = async (url: string | Blob): Promise<Blob> => (url instanceof Blob ? url : (await fetch(url)).blob());
 
 async function withDataUrl(request: RequestInput): Promise<RequestInput> {
   const blob = await readBlob(request.url);
@@ -60,8 +66,10 @@ async function withDataUrl(request: RequestInput): Promise<RequestInput> {
 async function prepareDownload(input: { source: Blob | RequestInput }): Promise<object> {
   const { source } = input;
   if (source instanceof Blob) return input;
+  // An empty one would stand for the page itself.
+  if (!source.url) throw new HostError('validation', 'The download has no url.');
   return {
     ...input,
-    source: source.url.startsWith('blob:') ? await readBlob(source.url) : prepareRequest(source),
+    source: isOfDocument(source.url) ? await readBlob(source.url) : prepareRequest(source),
   };
 }

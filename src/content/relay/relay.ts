@@ -1,7 +1,9 @@
 import type { ScriptApis } from '../../core/api/script-apis.ts';
-import type { ToDocument } from '../../core/protocol/document.ts';
+import { sandboxReport, type ToDocument } from '../../core/protocol/document.ts';
 import { createClient } from '../../core/rpc/client.ts';
 import { portChannel } from '../../core/rpc/port-channel.ts';
+import type { UrlRule } from '../../core/userscript/url-rules.ts';
+import { Admission } from './admission.ts';
 import type { Journal } from './open-journal.ts';
 import { Scripts } from './scripts.ts';
 import { type Relay, serveRuntime } from './serve-runtime.ts';
@@ -9,16 +11,27 @@ import { createValueWriter } from './value-writer.ts';
 
 const comeInBursts: (keyof ScriptApis)[] = ['skills.call', 'values.watch'];
 
-/** See bridge.ts. Until a runtime comes, it does nothing but listen. The result is to be called after the last script. */
-export function start(handshake: string, journal: Journal | undefined): () => void {
+/**
+ * See bridge.ts. Until a runtime comes, it does nothing but listen. The result is to be called after the last script,
+ * and is told whether one of them was for the page's world.
+ */
+export function start(
+  handshake: string,
+  journal: Journal | undefined,
+  blocked: UrlRule[],
+  suffixes = '',
+): (wantsPageWorld?: boolean) => void {
   const collectors: (() => void)[] = [];
+  const admission = new Admission(blocked, suffixes);
   let relay: Relay | undefined;
 
   function onHandshake(event: Event): void {
-    const line = (event as MouseEvent).relatedTarget as Node | null;
+    const { relatedTarget: line, detail } = event as MouseEvent;
     if (!line) return;
-    relay ??= createRelay(journal);
-    collectors.push(serveRuntime(line, relay, stopListening));
+    const isPageWorld = detail === 1;
+    admission.hasPageWorld ||= isPageWorld;
+    relay ??= createRelay(journal, admission);
+    collectors.push(serveRuntime(line as Node, relay, isPageWorld, stopListening));
   }
 
   /** Every runtime comes before the first script, and so before any of the page's. */
@@ -26,21 +39,24 @@ export function start(handshake: string, journal: Journal | undefined): () => vo
     window.removeEventListener(handshake, onHandshake, true);
   }
 
-  function collect(): void {
+  function collect(wantsPageWorld?: boolean): void {
+    clearTimeout(timer);
     stopListening();
     for (const collectOne of collectors.splice(0)) collectOne();
+    // A page has many sandboxed frames, in which nobody misses a script.
+    if (!wantsPageWorld || admission.hasPageWorld || window !== top || admission.isBlocked()) return;
+    relay ??= createRelay(journal, admission);
+    relay.scripts.isSandboxed = true;
+    relay.client.forward(sandboxReport, undefined, {}).catch(() => {});
   }
 
   window.addEventListener(handshake, onHandshake, true);
   // While the registrations change, the one that calls this may be missing.
   const timer = setTimeout(collect);
-  return () => {
-    clearTimeout(timer);
-    collect();
-  };
+  return collect;
 }
 
-function createRelay(journal: Journal | undefined): Relay {
+function createRelay(journal: Journal | undefined, admission: Admission): Relay {
   const writer = String(Math.random());
   const onMessage = (message: ToDocument, _: unknown, respond: (reply: unknown) => void): void =>
     respond(scripts.receive(message));
@@ -69,5 +85,6 @@ function createRelay(journal: Journal | undefined): Relay {
     scripts.resume();
   };
   window.addEventListener('pageshow', onShow, true);
-  return { client, scripts, writeValues: createValueWriter(client, journal, writer) };
+  if (journal) window.addEventListener('pagehide', ({ isTrusted }) => isTrusted && scripts.leave(), true);
+  return { client, scripts, admission, writeValues: createValueWriter(client, journal, writer) };
 }

@@ -9,6 +9,8 @@ export type Notify = (tokens: string[], event: ScriptEvent | LocalEvent) => void
 interface Script {
   notify: Notify;
   commands: Map<string, MenuCommand>;
+  isIsolated: boolean;
+  violation: string;
 }
 
 /** Lets the page load before the service worker is asked for anything that can wait. */
@@ -16,6 +18,7 @@ const reportDelayMs = 50;
 
 /** The scripts of this document, whichever world they are in. */
 export class Scripts {
+  isSandboxed = false;
   readonly #byToken = new Map<string, Script>();
   readonly #schedule = new Schedule((tokens, wasHeld) => this.#notify(tokens, { type: 'run', wasHeld }));
   readonly #writer: string;
@@ -31,9 +34,9 @@ export class Scripts {
   }
 
   /** Refuses a script that is here already: its old and new registration overlap for a moment. */
-  add(announcement: Announcement, notify: Notify): boolean {
+  add(announcement: Announcement, notify: Notify, isIsolated: boolean): boolean {
     if (this.#byToken.has(announcement.token)) return false;
-    this.#byToken.set(announcement.token, { notify, commands: new Map() });
+    this.#byToken.set(announcement.token, { notify, commands: new Map(), isIsolated, violation: '' });
     this.#schedule.add(announcement);
     if (announcement.hearsUrlChanges) this.#watchUrl();
     this.#reportSoon();
@@ -50,14 +53,29 @@ export class Scripts {
     else commands?.delete(key);
   }
 
+  setViolation(token: string, message: string): void {
+    const script = this.#byToken.get(token);
+    if (script) script.violation = message.slice(0, 300);
+  }
+
   receive(message: ToDocument): Description | undefined {
     if (message.type === 'event') {
       const { token, event } = message;
       const isEcho = event.type === 'values' && event.writer === this.#writer;
       return void this.#notify([token], isEcho ? { ...event, type: 'values-echo' } : event);
     }
-    if ('prerendering' in document && document.prerendering) return [];
-    return Array.from(this.#byToken, ([token, { commands }]) => ({ token, commands: [...commands.values()] }));
+    const isHidden = 'prerendering' in document && document.prerendering;
+    const scripts = Array.from(isHidden ? [] : this.#byToken, ([token, { commands, isIsolated, violation }]) => ({
+      token,
+      commands: [...commands.values()],
+      isIsolated,
+      violation,
+    }));
+    return { url: location.href, scripts, isSandboxed: this.isSandboxed };
+  }
+
+  leave(): void {
+    this.#notifyAll({ type: 'flush', isLeaving: true });
   }
 
   /** The page is back from the back/forward cache, and has missed what happened meanwhile. */

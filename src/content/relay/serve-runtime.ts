@@ -2,10 +2,11 @@ import type { ScriptApis } from '../../core/api/script-apis.ts';
 import { toWire } from '../../core/errors.ts';
 import type { Client } from '../../core/rpc/client.ts';
 import type { Announcement } from '../../core/userscript/launch.ts';
-import { matcherFor, type UrlRules } from '../../core/userscript/url-rules.ts';
 import { wantsBuffer } from '../binary-bodies.ts';
-import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
-import { placeElement } from './place-element.ts';
+import { nodeToRuntime, type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
+import type { Admission } from './admission.ts';
+import { answers } from './answers.ts';
+import { keepInForce, placeElement, type Styles } from './elements.ts';
 import { prepareInput } from './prepare-input.ts';
 import type { Notify, Scripts } from './scripts.ts';
 import type { WriteValues } from './value-writer.ts';
@@ -14,15 +15,17 @@ import type { WriteValues } from './value-writer.ts';
 export interface Relay {
   client: Client<ScriptApis>;
   scripts: Scripts;
+  admission: Admission;
   writeValues: WriteValues;
 }
 
 /** Answers one world's runtime. The result has it announce the scripts that it has held back. */
-export function serveRuntime(line: Node, relay: Relay, onAnnounce: () => void): () => void {
-  const { client, scripts, writeValues } = relay;
+export function serveRuntime(line: Node, relay: Relay, isPageWorld: boolean, onAnnounce: () => void): () => void {
+  const { client, scripts, admission, writeValues } = relay;
   const post = (detail: ToRuntime): void => void line.dispatchEvent(new CustomEvent(toRuntime, { detail }));
   const notify: Notify = (tokens, event) => post({ type: 'event', tokens, event });
   const cancellable = new Map<number, AbortController>();
+  const styles: Styles = new Map();
   let held: Node[] = [];
 
   async function forward({ id, token, name, input }: Extract<ToRelay, { type: 'call' }>): Promise<void> {
@@ -46,15 +49,23 @@ export function serveRuntime(line: Node, relay: Relay, onAnnounce: () => void): 
   }
 
   function admit(announced: Announcement[]): boolean {
-    let matcher: ((rules: UrlRules) => boolean) | undefined;
-    const fits = (rules: UrlRules): boolean => {
-      matcher ??= matcherFor(location.href, [...location.ancestorOrigins].at(-1));
-      return matcher(rules);
-    };
-    const admitted = announced.filter((script) => (!script.rules || fits(script.rules)) && scripts.add(script, notify));
+    const admitted = admission.admit(announced).filter((script) => scripts.add(script, notify, !isPageWorld));
     if (admitted.length === announced.length) return true;
     post({ type: 'admitted', tokens: admitted.map(({ token }) => token) });
     return false;
+  }
+
+  function place({ id, attributes }: Extract<ToRelay, { type: 'place-element' }>): void {
+    const [element, marker] = held.splice(0) as [Element, ChildNode];
+    placeElement(element, marker, attributes);
+    if (!(element instanceof HTMLStyleElement)) return;
+    styles.set(id, new WeakRef(element));
+    keepInForce(element);
+  }
+
+  function answer(value: unknown): void {
+    if (value instanceof Node) line.dispatchEvent(new MouseEvent(nodeToRuntime, { relatedTarget: value }));
+    else post({ type: 'answer', value });
   }
 
   function receive(message: ToRelay): boolean {
@@ -78,7 +89,18 @@ export function serveRuntime(line: Node, relay: Relay, onAnnounce: () => void): 
         held = [...(line.parentNode?.childNodes ?? [])].slice(1);
         break;
       case 'place-element':
-        return placeElement(held[0] as Element, held[1] as ChildNode, message.attributes);
+        place(message);
+        break;
+      case 'restyle':
+        styles.get(message.id)?.deref()?.replaceChildren(message.css);
+        break;
+      case 'violation':
+        scripts.setViolation(message.token, message.message);
+        client.forward('document.violation', { isEarly: message.isEarly }, { token: message.token }).catch(() => {});
+        break;
+      case 'ask':
+        answer(answers[message.question](message.about as never));
+        break;
     }
     return true;
   }

@@ -1,8 +1,8 @@
 import type { ProgressOf } from '../../core/api/contract.ts';
 import type { ScriptApis } from '../../core/api/script-apis.ts';
 import type * as z from '../../core/zod.ts';
-import { type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
-import { appendChild, attachShadow, createElement, createTextNode } from './dom-natives.ts';
+import { nodeToRuntime, type Questions, type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
+import { appendChild, attachShadow, createTarget, createUnnoticed, relatedTargetOf } from './dom-natives.ts';
 import { addListener, bare, detailOf, dispatch, SafeCustomEvent, SafeMouseEvent, table } from './natives.ts';
 import { type ScriptError, toError } from './script-error.ts';
 
@@ -21,21 +21,34 @@ export interface Channel {
   root: ShadowRoot;
   /** Gives the relay's yes or no. */
   send(message: ToRelay): boolean;
+  ask<Name extends keyof Questions>(
+    question: Name,
+    about: Parameters<Questions[Name]>[0],
+  ): ReturnType<Questions[Name]> | undefined;
   call<Name extends keyof ScriptApis>(token: string, name: Name, input: Input<Name>, outcome: Outcome<Name>): Cancel;
 }
 
 /** The runtime's end of the bridge. */
 export function openChannel(
   handshake: string,
-  onNotice: (message: Exclude<ToRuntime, { id: number }>) => void,
+  isPageWorld: boolean,
+  onNotice: (message: Exclude<ToRuntime, { id: number } | { type: 'answer' }>) => void,
 ): Channel {
-  const root = attachShadow<ShadowRoot>(createElement('div'), bare({ mode: 'closed' }));
-  const line = createTextNode<Text>(document, '');
+  const root = attachShadow<ShadowRoot>(createUnnoticed('div'), bare({ mode: 'closed' }));
+  const line = createTarget();
   const pending = table<Outcome<keyof ScriptApis>>();
   let lastId = 0;
+  let answer: unknown;
 
+  addListener(line, nodeToRuntime, (event: Event) => {
+    answer = relatedTargetOf(event);
+  });
   addListener(line, toRuntime, (event: Event) => {
     const message = detailOf<ToRuntime>(event);
+    if (message.type === 'answer') {
+      answer = message.value;
+      return;
+    }
     if (message.type === 'event' || message.type === 'collect' || message.type === 'admitted') {
       onNotice(message);
       return;
@@ -49,7 +62,7 @@ export function openChannel(
     if (message.type === 'value') outcome?.onValue(message.value);
     else outcome?.onError(toError(message.error));
   });
-  dispatch(window, new SafeMouseEvent(handshake, bare({ relatedTarget: line })));
+  dispatch(window, new SafeMouseEvent(handshake, bare({ relatedTarget: line, detail: isPageWorld ? 1 : 0 })));
   // Only now, as the event would have shown the relay the root's host instead.
   appendChild(root, line);
 
@@ -59,6 +72,12 @@ export function openChannel(
   return {
     root,
     send,
+    ask(question, about): never {
+      send({ type: 'ask', question, about });
+      const value = answer;
+      answer = undefined;
+      return value as never;
+    },
     call(token, name, input, outcome): Cancel {
       const id = ++lastId;
       pending[id] = bare(outcome) as Outcome<keyof ScriptApis>;

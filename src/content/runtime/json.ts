@@ -1,39 +1,53 @@
 import {
   each,
   getPrototypeOf,
+  hasOwn,
   isArray,
   isRealmForeign,
   keys,
   OwnError,
   parseForeign,
   setPrototypeOf,
-  stringifyPrimitive,
+  stringify,
 } from './natives.ts';
 
-const objectPrototype = getPrototypeOf({});
-const arrayPrototype = getPrototypeOf([]);
+const objectPrototype = getPrototypeOf({}) as object;
+const arrayPrototype = getPrototypeOf([]) as object;
 const maxDepth = 500;
 
-/** `JSON.stringify` would show every object to a `toJSON` that the page put on `Object.prototype`. */
-export function toJson(value: unknown, depth = 0): string | undefined {
+/** `JSON.stringify` would show every object to a `toJSON` that the page put on a prototype, and refuses a BigInt. */
+export function toJson(value: unknown): string | undefined {
+  const isUntouched =
+    !hasOwn(objectPrototype, 'toJSON') &&
+    !hasOwn(arrayPrototype, 'toJSON') &&
+    getPrototypeOf(arrayPrototype) === objectPrototype;
+  try {
+    if (isUntouched && typeof value === 'object') return stringify(value);
+  } catch {
+    // The slow way takes it, or says why not.
+  }
+  return write(value, 0);
+}
+
+function write(value: unknown, depth: number): string | undefined {
   if (typeof value === 'function' || typeof value === 'bigint')
     return typeof value === 'bigint' ? `${value}` : undefined;
-  if (typeof value !== 'object' || value === null) return stringifyPrimitive(value);
+  if (typeof value !== 'object' || value === null) return stringify(value);
   if (depth > maxDepth) throw new OwnError('A value that contains itself cannot be stored.');
 
   const record = value as Record<string, unknown>;
   let text = '';
   if (isArray(value)) {
     each(value, (item) => {
-      text += `${text && ','}${toJson(item, depth + 1) ?? 'null'}`;
+      text += `${text && ','}${write(item, depth + 1) ?? 'null'}`;
     });
     return `[${text}]`;
   }
   if (getPrototypeOf(value) !== objectPrototype && typeof record.toJSON === 'function')
-    return toJson(record.toJSON(), depth + 1);
+    return write(record.toJSON(), depth + 1);
   each(keys(value), (key) => {
-    const json = toJson(record[key], depth + 1);
-    if (json !== undefined) text += `${text && ','}${stringifyPrimitive(key)}:${json}`;
+    const json = write(record[key], depth + 1);
+    if (json !== undefined) text += `${text && ','}${stringify(key)}:${json}`;
   });
   return `{${text}}`;
 }

@@ -6,6 +6,7 @@ import { startLateOnRealWindow } from './missed-events.ts';
 import { apply, each, pageWindow, push } from './natives.ts';
 import { createPrivateWindow } from './private-window.ts';
 import type { Script } from './script.ts';
+import { watchViolations } from './violations.ts';
 
 /** Asks for the values of a script that fits this page, and runs it now or when the relay says so. */
 export function launchScript(script: Script, body: ScriptBody): void {
@@ -18,6 +19,7 @@ export function launchScript(script: Script, body: ScriptBody): void {
   };
 
   let run = (wasHeld?: boolean): void => {
+    watchViolations(script);
     const privateWindow = launch.window === 'real' ? undefined : createPrivateWindow(script);
     const ownWindow = privateWindow?.ownWindow ?? pageWindow;
     const scope = createScope(script, getValues, ownWindow);

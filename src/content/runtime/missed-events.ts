@@ -1,4 +1,4 @@
-import { createElement } from './dom-natives.ts';
+import { createTarget } from './dom-natives.ts';
 import {
   addListener,
   apply,
@@ -29,7 +29,7 @@ addListener(pageWindow, 'load', ({ isTrusted }: Event) => {
 
 export function createMissedEvents(isParsingOwed = true): MissedEvents {
   const missed = { DOMContentLoaded: passed.DOMContentLoaded && isParsingOwed, load: passed.load };
-  const target = createElement('div');
+  const target = createTarget();
   let isStarting = true;
 
   function replay(): void {

@@ -35,10 +35,12 @@ export const {
   getPrototypeOf,
   setPrototypeOf,
   ownKeys,
+  set,
 } = realm.Reflect;
 export const { keys, hasOwn } = realm.Object;
 export const { isArray } = realm.Array;
-export const { parse: parseForeign, stringify: stringifyPrimitive } = realm.JSON;
+export const { now } = realm.Date;
+export const { parse: parseForeign, stringify } = realm.JSON;
 export const {
   CustomEvent: SafeCustomEvent,
   MouseEvent: SafeMouseEvent,
@@ -58,9 +60,11 @@ export const removeListener = method(realm.EventTarget.prototype, 'removeEventLi
 export const dispatch = method(realm.EventTarget.prototype, 'dispatchEvent');
 export const detailOf = method(realm.CustomEvent.prototype, 'detail', 'get');
 export const forEachField = method(realm.FormData.prototype, 'forEach');
+export const forEachHeader = method(realm.Headers.prototype, 'forEach');
 export const paramsToText = method(realm.URLSearchParams.prototype, 'toString');
 export const weakGet = method(realm.WeakMap.prototype, 'get');
 export const weakSet = method(realm.WeakMap.prototype, 'set');
+export const execute = method(realm.RegExp.prototype, 'exec');
 const objectToText = method(realm.Object.prototype, 'toString');
 
 export const isA = (value: unknown, type: string): boolean => objectToText(value) === `[object ${type}]`;
@@ -100,8 +104,12 @@ export function ownCopy<T extends object>(value: T | null | undefined): Partial<
 
 /** Calls a script's callback, if it gave one. A throw is reported, and stops nothing of ours. */
 export function invoke(callback: unknown, ...args: unknown[]): void {
+  invokeOn(undefined, callback, args);
+}
+
+export function invokeOn(self: unknown, callback: unknown, args: unknown[]): void {
   try {
-    if (typeof callback === 'function') apply(callback, undefined, args);
+    if (typeof callback === 'function') apply(callback, self, args);
   } catch (error) {
     apply(reportError, window, [error]);
   }

@@ -3,6 +3,7 @@ import { openChannel } from './channel.ts';
 import { launchScript } from './launch-script.ts';
 import { each, push, put, table } from './natives.ts';
 import { createScript, type Script } from './script.ts';
+import { listenForViolations } from './violations.ts';
 
 /** One without a body is unwrapped, and runs by itself if this gives true. */
 export type AddScript = (launch: Launch, body: ScriptBody | null) => boolean;
@@ -13,13 +14,13 @@ interface Added {
 }
 
 /** Runs once in each world, before any script. Registrations reach the result by a secret name. */
-export function start(handshake: string): AddScript {
+export function start(handshake: string, isPageWorld: boolean): AddScript {
   const scripts = table<Script>();
   const admitted = table<true>();
   let unannounced: Added[] = [];
   let isCollected = false;
 
-  const channel = openChannel(handshake, (message) => {
+  const channel = openChannel(handshake, isPageWorld, (message) => {
     if (message.type === 'event') each(message.tokens, (token) => scripts[token]?.notify(message.event));
     else if (message.type === 'admitted') each(message.tokens, (token) => put(admitted, token, true));
     else {
@@ -27,6 +28,8 @@ export function start(handshake: string): AddScript {
       announce();
     }
   });
+
+  if (isPageWorld) listenForViolations();
 
   /** Gives whether the last one fits this page. */
   function announce(): boolean {

@@ -29,8 +29,12 @@ export function createScript(launch: Launch, channel: Channel): Script {
   return { launch, channel, ...createLink((name, input, outcome) => channel.call(token, name, input, outcome)) };
 }
 
-export function createLink(call: ScriptLink['call']): ScriptLink {
+export function createLink(send: ScriptLink['call']): ScriptLink {
   const listeners = table<(event: never) => void>();
+  const call: ScriptLink['call'] = (name, input, outcome) => {
+    if (name !== 'values.write') listeners.flush?.({ type: 'flush', isLeaving: false } as never);
+    return send(name, input, outcome);
+  };
   return {
     call,
     request: (name, input) => promise((onValue, onError) => call(name, input, { onValue, onError })),

@@ -1,4 +1,4 @@
-import { createElement } from './dom-natives.ts';
+import { createTarget } from './dom-natives.ts';
 import { createMissedEvents, type MissedEvents } from './missed-events.ts';
 import {
   addListener,
@@ -28,7 +28,7 @@ export interface WindowEvents {
 /** The listeners of a script's own `window`. It gets `urlchange` in private, and the load events that it missed. */
 export function createWindowEvents(script: Script, ownWindow: object): WindowEvents {
   const missed = createMissedEvents();
-  const privateTarget = createElement('div');
+  const privateTarget = createTarget();
   const wrappers = new SafeWeakMap();
   const hasUrlChange = script.launch.announcement.hearsUrlChanges;
 

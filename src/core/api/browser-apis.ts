@@ -9,7 +9,9 @@ const cookieKey = z.object({
   name: z.optional(z.string()),
   domain: z.optional(z.string()),
   path: z.optional(z.string()),
-  partitionKey: z.optional(z.object({ topLevelSite: z.optional(z.string()) })),
+  partitionKey: z.optional(
+    z.object({ topLevelSite: z.optional(z.string()), hasCrossSiteAncestor: z.optional(z.boolean()) }),
+  ),
 });
 
 export const browserApis = {
@@ -22,6 +24,7 @@ export const browserApis = {
       active: z.boolean(),
       insert: z.boolean(),
       pinned: z.boolean(),
+      setParent: z.boolean(),
     }),
     output: done,
   },
@@ -66,7 +69,18 @@ export const browserApis = {
       text: z.string(),
       image: z.string(),
       silent: z.boolean(),
+      /** Brings the script's tab to the front. */
+      highlight: z.boolean(),
+      /** Opens at a click. A script that hears the click may prevent that, and so is left to ask for it. */
+      url: z.string(),
+      hearsClick: z.boolean(),
     }),
+    output: done,
+  },
+  'notifications.follow': {
+    grants: ['GM_notification'],
+    summary: 'Open the address of a notification that the user has clicked.',
+    input: withHandle,
     output: done,
   },
   'notifications.clear': {
@@ -86,7 +100,7 @@ export const browserApis = {
   'cookies.list': {
     grants: ['GM_cookie'],
     summary: 'List the cookies of an address or domain.',
-    input: cookieKey,
+    input: z.object({ ...cookieKey.shape, secure: z.optional(z.boolean()), session: z.optional(z.boolean()) }),
     output: z.array(z.unknown()),
   },
   'cookies.set': {

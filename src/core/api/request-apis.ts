@@ -11,14 +11,17 @@ export const requestSchema = z.object({
       z.string(),
       blob,
       z.object({ query: z.string() }),
+      z.object({ json: z.string() }),
       z.object({ form: z.array(z.tuple([z.string(), z.union([z.string(), blob])])) }),
     ]),
   ),
   /** The body is text whose characters are its bytes. */
   isBinary: z.boolean(),
   isAnonymous: z.boolean(),
-  /** Sent beside the browser's cookies, where a Cookie header replaces them. */
+  /** Replaces the browser's cookies of the same names, where a Cookie header replaces them all. */
   extraCookie: z.optional(z.string()),
+  /** Whose partitioned cookies are sent. */
+  topLevelSite: z.optional(z.string()),
   credentials: z.optional(z.object({ user: z.string(), password: z.string() })),
   redirect: z.enum(['follow', 'manual', 'error']),
   timeoutMs: z.number(),
@@ -29,6 +32,8 @@ export type RequestInput = z.infer<typeof requestSchema>;
 
 /** Every field is always there: reading a missing one would reach the page's `Object.prototype`. */
 const requestProgressSchema = z.discriminatedUnion('type', [
+  /** It is allowed, and on its way with so many bytes. */
+  z.object({ type: z.literal('open'), total: z.number() }),
   z.object({
     type: z.literal('head'),
     status: z.number(),

@@ -37,6 +37,12 @@ export const scriptApis = {
     }),
     output: z.number(),
   },
+  'document.violation': {
+    grants: 'any userscript' as const,
+    summary: 'Say that the script has met the page’s policy with an uncaught error, and whether in its first seconds.',
+    input: z.object({ isEarly: z.boolean() }),
+    output: z.void(),
+  },
   'document.report': {
     grants: 'any userscript' as const,
     summary: 'Say that scripts run in this document, for the badge and the popup.',

@@ -39,6 +39,11 @@ export const toolboxApis = {
     input: textFile,
     output: z.void(),
   },
+  findClash: {
+    summary: 'The syntax error, if any, of texts that are one function’s body together.',
+    input: z.array(z.string()),
+    output: z.nullable(z.object({ part: z.number(), line: z.number(), message: z.string() })),
+  },
   checkBody: { summary: 'Check that code is the body of a function.', input: textFile, output: z.void() },
 } satisfies Contracts;
 

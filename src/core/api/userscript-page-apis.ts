@@ -3,6 +3,7 @@ import { menuCommandSchema } from '../protocol/document.ts';
 import {
   gainsSchema,
   settingsChangeSchema,
+  strictSiteSchema,
   userscriptAddress,
   userscriptMetadataSchema,
   userscriptSummarySchema,
@@ -36,7 +37,20 @@ const tabScriptSchema = z.object({
   script: userscriptSummarySchema,
   hasRun: z.boolean(),
   isOffForSite: z.boolean(),
-  commands: z.array(z.object({ ...menuCommandSchema.shape, documentId: z.string() })),
+  /** Each with all the frames that have it. */
+  commands: z.array(
+    z.object({ ...menuCommandSchema.shape, targets: z.array(z.object({ documentId: z.string(), key: z.string() })) }),
+  ),
+  /** What the policy of the page, or of a frame in it, has done to the script. */
+  strict: z.optional(
+    z.object({
+      url: z.string(),
+      state: z.optional(strictSiteSchema.shape.state),
+      /** In this load: the message of its error, or that it could not start. */
+      violation: z.string(),
+      wasKeptOut: z.boolean(),
+    }),
+  ),
 });
 
 export type Preview = z.infer<typeof previewSchema>;
@@ -103,6 +117,16 @@ export const userscriptPageApis = {
     input: z.object({ ...byId.shape, url: z.url(), isOff: z.boolean() }),
     output: done,
   },
+  'userscripts.setIsolation': {
+    summary: 'Isolate a userscript on one site, or keep it in the page’s world there.',
+    input: z.object({ ...byId.shape, site: z.string(), state: z.enum(['chosen', 'kept']) }),
+    output: done,
+  },
+  'userscripts.fetchMissing': {
+    summary: 'Try again to download the resources that a userscript was installed without.',
+    input: byId,
+    output: done,
+  },
   'userscripts.move': {
     summary: 'Give a userscript the place of another in the list.',
     input: z.object({ ...byId.shape, targetId: z.string() }),
@@ -117,6 +141,11 @@ export const userscriptPageApis = {
     summary: 'The userscripts that ran in a tab, or could.',
     input: z.object({ tabId: z.number() }),
     output: z.array(tabScriptSchema),
+  },
+  'tab.blockers': {
+    summary: 'The entries of the blocked sites that fit an address.',
+    input: z.object({ url: z.string() }),
+    output: z.array(z.string()),
   },
   'tab.runCommand': {
     summary: 'Run a menu command.',

@@ -15,6 +15,8 @@ export type ToDocument = { type: 'describe' } | { type: 'event'; token: string; 
 
 export const menuCommandSchema = z.object({
   key: z.string(),
+  /** The script has chosen the key, and so tells this command from others with the same text. */
+  isNamed: z.boolean(),
   text: z.string(),
   title: z.string(),
   accessKey: z.string(),
@@ -22,7 +24,23 @@ export const menuCommandSchema = z.object({
 });
 
 /** The answer to `describe`. Menus live in the page, so that they outlive the service worker. */
-export const descriptionSchema = z.array(z.object({ token: z.string(), commands: z.array(menuCommandSchema) }));
+export const descriptionSchema = z.object({
+  url: z.string(),
+  /** `violation` is the message of an uncaught error that the page's policy caused. */
+  scripts: z.array(
+    z.object({
+      token: z.string(),
+      commands: z.array(menuCommandSchema),
+      isIsolated: z.boolean(),
+      violation: z.string(),
+    }),
+  ),
+  /** No script of the page's world can run in it. */
+  isSandboxed: z.boolean(),
+});
+
+/** The one call that a relay makes for no script, as none could start. */
+export const sandboxReport = 'document.sandboxed';
 
 export type MenuCommand = z.infer<typeof menuCommandSchema>;
 export type Description = z.infer<typeof descriptionSchema>;

@@ -1,3 +1,4 @@
+import { tokensOf } from './bounded-regex.ts';
 import type { UrlRule, UrlRules } from './url-rules.ts';
 
 /** The browser injects where any pattern or any glob fits. */
@@ -12,7 +13,10 @@ const nowhere = 'https://nowhere.invalid/';
 
 /** Covers the rules as narrowly as the browser can say it. It may cover more: the guard in the page decides. */
 export function toBrowserPatterns(rules: readonly UrlRule[]): BrowserPatterns {
-  const covers = rules.map(cover);
+  return joinPatterns(rules.map(cover));
+}
+
+export function joinPatterns(covers: Partial<BrowserPatterns>[]): BrowserPatterns {
   const matches = [...new Set(covers.flatMap(({ matches = [] }) => matches))];
   const includeGlobs = [...new Set(covers.flatMap(({ includeGlobs = [] }) => includeGlobs))];
   return { matches: matches.length > 0 ? matches : [nowhere], includeGlobs };
@@ -45,7 +49,8 @@ function cover(rule: UrlRule): Partial<BrowserPatterns> {
       ? { matches: [`*://${host}/*`] }
       : withHostText(longestLiteral(host));
   }
-  if (!isBrowserHost(rule.host)) return withHostText(longestLiteral(rule.host));
+  // `*.a.tld` fits `a.com`, which has no dot before it.
+  if (!isBrowserHost(rule.host)) return withHostText(longestLiteral(rule.host.replace(/^\*\./, '')));
   const path = rule.path.endsWith('*') ? rule.path : `${rule.path}*`;
   // The browser takes a port only after a scheme that it knows.
   const schemes = rule.port && rule.scheme === '*' ? ['http', 'https'] : [rule.scheme];
@@ -71,12 +76,12 @@ function literalInHost(source: string): string {
   let outline = '';
   let depth = 0;
   // Groups, classes and all that a quantifier may leave out become stars.
-  for (const [token] of source.matchAll(/\\(?:u\w{4}|x\w\w|c\w|k<\w+>|\d+|.)|\[(?:\\.|[^\\\]])*\]|\{\d*,?\d*\}|./gs)) {
-    if (token === '(') depth++;
+  for (const token of tokensOf(source)) {
+    if (token.startsWith('(')) depth++;
     else if (token === ')') outline += --depth === 0 ? '*' : '';
     else if (depth > 0) continue;
     else if (token === '|') return '';
-    else if (/^[?*{]/.test(token)) outline = `${outline.slice(0, -1)}*`;
+    else if (/^([?*]|\{\d)/.test(token)) outline = `${outline.slice(0, -1)}*`;
     else outline += /^([\w:-]|\\[./:-])$/.test(token) ? token.slice(-1) : '*';
   }
   const [, host = ''] = /\/\/([^/:]*)/.exec(outline) ?? [];

@@ -1,5 +1,5 @@
 import { parseInclude, parseMatch } from './match-pattern.ts';
-import type { RuleLists, RunAt, UserscriptMetadata, UserscriptSettings } from './model.ts';
+import type { RuleLists, RunAt, UserscriptMetadata, UserscriptSettings, World } from './model.ts';
 import { type UrlRule, type UrlRules, withoutFinalDot } from './url-rules.ts';
 
 export const ruleParsers = {
@@ -31,6 +31,10 @@ export function effectiveList({ metadata, settings }: Configured, name: keyof Ru
 
 export function effectiveRunAt({ metadata, settings }: Configured): RunAt {
   return settings.runAt ?? metadata.runAt;
+}
+
+export function effectiveWorld({ metadata, settings }: Configured): World {
+  return settings.world ?? metadata.world;
 }
 
 /** Where and when a script runs: its header, as the user's settings change it. This parses every rule. */

@@ -13,6 +13,8 @@ export interface Announcement {
   /** It reads stored values and starts late enough to wait for the current ones. */
   waitsForValues: boolean;
   hearsUrlChanges: boolean;
+  /** It runs only in such tabs, or only in a document where no script of the page's world can. */
+  only: ('normal' | 'private' | 'sandboxed')[];
 }
 
 /** What a registration tells the runtime about its script. Every field is always there. */
@@ -24,12 +26,19 @@ export interface Launch {
   /** `private` stands in for the page's, and `with-api` also has the granted functions on it. */
   window: 'real' | 'private' | 'with-api';
   knowsPageWindow: boolean;
+  /** One of its libraries declares a global with `var`. */
+  sharesLibraries: boolean;
+  /** What stack traces call it. */
+  sourceName: string;
   /** Names of its scope that it declares again, as in `var GM = GM || {}`. They are its body's parameters, and so keep their values. */
   redeclared: string[];
   /** Null for a script that reads none. A `document-start` script has them here, and others an empty version -1. */
   values: { version: number; entries: ValueEntries } | null;
   resources: { name: string; text: string; url: string }[];
 }
+
+/** The name in a script's scope that takes those globals. */
+export const shareName = '__shareLibrary';
 
 /** Called with the script's `window` as `this`, then with the names in its scope, and then to run it. */
 export type ScriptBody = (

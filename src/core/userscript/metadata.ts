@@ -5,7 +5,7 @@ import { excerpt } from '../lines.ts';
 import { ruleParsers } from './effective.ts';
 import { runAtValues, type UserscriptMetadata } from './model.ts';
 
-const unsupportedKeys = ['background', 'crontab', 'webrequest', 'require-css', 'storagename', 'run-in'];
+const unsupportedKeys = ['background', 'crontab', 'webrequest', 'require-css', 'storagename'];
 
 type Warn = (message: string, line?: number) => void;
 
@@ -46,7 +46,7 @@ export function parseUserscript(file: string, code: string): { metadata: Userscr
     noframes: has('noframes'),
     world: chooseWorld(first('inject-into', 'sandbox'), grants, code),
     unwrap: has('unwrap'),
-    assets: readAssets(file, block),
+    assets: readAssets(block, warn),
     updateUrl: first('updateurl'),
     downloadUrl: first('downloadurl', 'installurl'),
     headerText: block.text,
@@ -85,25 +85,41 @@ function readRunAt(block: HeaderBlock, warn: Warn): UserscriptMetadata['runAt'] 
   return runAt ?? 'document-idle';
 }
 
+/** The values of a key in a header that has been read before. */
+export function headerValues({ headerText }: UserscriptMetadata): (...keys: string[]) => string[] {
+  const block = readHeaderBlock('header', headerText, ['UserScript']);
+  return (...keys) => keys.flatMap((key) => tagsNamed(block, key).map(({ value }) => value));
+}
+
+const pageWorldNames = /^(page|raw|javascript|main_world)\b/i;
+
+/** Whether it says that it is no use outside the page's world. `@inject-into auto` says that it will do either. */
+export function asksForPageWorld(metadata: UserscriptMetadata, code: string): boolean {
+  const [asked = ''] = headerValues(metadata)('inject-into', 'sandbox');
+  return metadata.unwrap || pageWorldNames.test(asked) || (!/^auto\b/i.test(asked) && /\bunsafeWindow\b/.test(code));
+}
+
 /** Authors expect the page's world. A script with a `CAT.*` grant is kept out of it unless it shows that it needs it. */
 function chooseWorld(asked: string, grants: string[], code: string): UserscriptMetadata['world'] {
   if (/^(content|dom|isolated_world|userscript_world)\b/i.test(asked)) return 'isolated';
-  if (/^(page|raw|javascript|main_world)\b/i.test(asked) || /\bunsafeWindow\b/.test(code)) return 'page';
+  if (pageWorldNames.test(asked) || /\bunsafeWindow\b/.test(code)) return 'page';
   return grants.some((grant) => grant.startsWith('CAT.')) ? 'isolated' : 'page';
 }
 
-function readAssets(file: string, block: HeaderBlock): UserscriptMetadata['assets'] {
-  const libraries = tagsNamed(block, 'require').map(({ value, line }) => ({
-    url: value.startsWith('data:') ? value : withoutComment(value),
-    line,
-  }));
-  const resources = tagsNamed(block, 'resource').map(({ value, line }) => {
+function readAssets(block: HeaderBlock, warn: Warn): UserscriptMetadata['assets'] {
+  const libraries = tagsNamed(block, 'require').flatMap(({ value, line }) => {
+    const url = value.startsWith('data:') ? value : withoutComment(value);
+    if (url && !/^\/\/(\s|$)/.test(url)) return { url, line };
+    warn('@require has no address, and is skipped.', line);
+    return [];
+  });
+  const resources = tagsNamed(block, 'resource').flatMap(({ value, line }) => {
     // An address may start with two slashes, as a comment does, but has no space after them.
     const [, name, rest = ''] = /^(\S+)\s+(?!\/\/(?:\s|$))(\S.*)$/.exec(value) ?? [];
-    const url = withoutComment(rest);
-    if (!name || !url)
-      throw fileError({ file, line }, `"@resource ${excerpt(value)}" needs a name and then an address.`);
-    return { name, url, line };
+    const url = rest.startsWith('data:') ? rest : withoutComment(rest);
+    if (name && url) return { name, url, line };
+    warn(`"@resource ${excerpt(value)}" needs a name and then an address, and is skipped.`, line);
+    return [];
   });
   return [...libraries, ...resources];
 }

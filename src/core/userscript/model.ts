@@ -91,6 +91,16 @@ export const settingsChangeSchema = z.object({
   lists: z.array(z.object({ list: z.enum(['tags', 'ignored', ...ruleLists]), add: texts, remove: texts })),
 });
 
+/**
+ * A site whose policy a script of the page's world has met. It runs isolated there after it died (`policy`) or as the
+ * user has `chosen`, or only on the pages where it cannot start otherwise (`sandbox`). `kept` is the user's no to that.
+ */
+export const strictSiteSchema = z.object({
+  /** A pattern for the whole site. */
+  site: z.string(),
+  state: z.enum(['policy', 'chosen', 'sandbox', 'kept']),
+});
+
 export const userscriptSummarySchema = z.object({
   id: z.string(),
   enabled: z.boolean(),
@@ -102,6 +112,9 @@ export const userscriptSummarySchema = z.object({
   isEdited: z.boolean(),
   /** Why it cannot run. An import keeps such a script rather than lose it. */
   problem: z.optional(z.string()),
+  /** These two are about its current revision. */
+  strictSites: z.optional(z.array(strictSiteSchema)),
+  missingResources: z.optional(texts),
   update: z.optional(updateStatusSchema),
   installtime: z.number(),
   updatetime: z.number(),
@@ -117,6 +130,7 @@ export type RuleLists = z.infer<typeof listsSchema>;
 export type UserscriptMetadata = z.infer<typeof userscriptMetadataSchema>;
 export type UserscriptSettings = z.infer<typeof userscriptSettingsSchema>;
 export type UserscriptSummary = z.infer<typeof userscriptSummarySchema>;
+export type StrictSite = z.infer<typeof strictSiteSchema>;
 export type Gains = z.infer<typeof gainsSchema>;
 export type Delivered = z.infer<typeof deliveredSchema>;
 export type SettingsChange = z.infer<typeof settingsChangeSchema>;

@@ -1,6 +1,7 @@
 import { type Bytes, sha256 } from '../digest.ts';
 import type { Arrival } from '../item.ts';
 import type { FileEntry, Source } from '../skill/model.ts';
+import { libraryPath } from '../skill/revision.ts';
 import { namedSource, theUser } from '../skill/source.ts';
 import type { Delivered, UserscriptMetadata } from './model.ts';
 
@@ -9,6 +10,16 @@ export const codePath = 'script.user.js';
 
 export function codeDigestOf(files: readonly FileEntry[]): string {
   return files.find(({ path }) => path === codePath)?.digest ?? '';
+}
+
+/** The names of those that could not be downloaded, if there are any. */
+export function findMissingResources(
+  { assets }: UserscriptMetadata,
+  files: readonly FileEntry[],
+): string[] | undefined {
+  const paths = new Set(files.map(({ path }) => path));
+  const missing = assets.flatMap(({ name, url }) => (name === undefined || paths.has(libraryPath(url)) ? [] : name));
+  return missing.length > 0 ? missing : undefined;
 }
 
 /** For versions that were stored without their source. */

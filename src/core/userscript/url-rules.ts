@@ -1,4 +1,6 @@
-/** This file is part of the guard that runs in pages, so it imports nothing. */
+import { type Budget, testBounded } from './bounded-regex.ts';
+
+/** This file is part of the guard that runs in pages, so it imports no library. */
 
 export type UrlRule =
   | { kind: 'pattern'; scheme: string; host: string; port?: string; path: string }
@@ -12,9 +14,14 @@ export interface UrlRules {
   offSites?: UrlRule[];
 }
 
-/** What `.tld` stands for: one label, or a registry's own second level under a country code. */
-const publicSuffix =
-  /(\.(com?|org?|net?|gov?|gob|edu|ac|mil|ltd|plc|me|nom|web|gen|biz|info|sch)(?=\.[a-z]{2}$))?\.[a-z][\w-]*$/;
+/** A document, and the page that it is a frame in. */
+export interface Place {
+  url: string;
+  topUrl?: string;
+}
+
+/** For the regular expressions of one script. An ordinary one takes a few for each character of the address. */
+const maxRegexSteps = 1_000_000;
 
 interface Address extends Pick<URL, 'href' | 'port' | 'pathname'> {
   scheme: string;
@@ -27,30 +34,52 @@ export function withoutFinalDot(host: string): string {
   return host.replace(/(?<=[^.])\.$/, '');
 }
 
-export function fitsRules(rules: UrlRules, href: string, topUrl?: string): boolean {
-  return matcherFor(href, topUrl)(rules);
+/** Whether it takes the list of public suffixes to test these. */
+export function usesSuffixes(rules: readonly UrlRule[]): boolean {
+  return rules.some((rule) => rule.kind !== 'regex' && (rule.kind === 'glob' ? rule.glob : rule.host).includes('.tld'));
 }
 
-/** Reads the address once, for the rules of many scripts. `topUrl` is that of the page which a frame is in. */
-export function matcherFor(address: string, topUrl = ''): (rules: UrlRules) => boolean {
-  const fits = testerFor(address);
-  const fitsTop = URL.canParse(topUrl) ? testerFor(topUrl) : undefined;
-  return ({ include, exclude, offSites }) =>
-    include.some(fits) && !exclude.some(fits) && !(fitsTop && offSites?.some(fitsTop));
+/** How many labels of a host are its public suffix. `suffixes` has those of several labels, each between spaces. */
+export function suffixLength(host: string, suffixes: string): number {
+  const labels = host.split('.').slice(-5);
+  const isListed = (parts: string[]): boolean => suffixes.includes(` ${parts.join('.')} `);
+  const start = labels.findIndex((_, n) => isListed(labels.slice(n)) || isListed(['*', ...labels.slice(n + 1)]));
+  return start < 0 ? 1 : labels.length - start;
 }
 
-function testerFor(address: string): (rule: UrlRule) => boolean {
+/** Reads the address once, for the rules of many scripts. A script whose rules take too long fits nowhere. */
+export function matcherFor({ url, topUrl = '' }: Place, suffixes: string): (rules: UrlRules) => boolean {
+  const own = toAddress(url, suffixes);
+  const top = URL.canParse(topUrl) ? toAddress(topUrl, suffixes) : undefined;
+  return ({ include, exclude, offSites = [] }) => {
+    const budget = { steps: maxRegexSteps };
+    const anyFits = (rules: UrlRule[], address: Address): boolean =>
+      rules.some((rule) => fitsRule(rule, address, budget));
+    try {
+      return anyFits(include, own) && !anyFits(exclude, own) && !(top && anyFits(offSites, top));
+    } catch {
+      return false;
+    }
+  };
+}
+
+/** The rules of the places that are on none of these sites, and in no frame of theirs. */
+export function outside(sites: UrlRule[]): UrlRules {
+  return { include: [{ kind: 'glob', glob: '*' }], exclude: sites, offSites: sites };
+}
+
+function toAddress(address: string, suffixes: string): Address {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
   url.hostname = withoutFinalDot(url.hostname);
   const { href, protocol, hostname, port, pathname, search } = url;
-  const hosts = [...new Set([hostname, hostname.replace(publicSuffix, '.tld')])];
-  const parts = { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
-  return (rule) => fitsRule(rule, parts);
+  const name = hostname.split('.').slice(0, -suffixLength(hostname, suffixes)).join('.');
+  const hosts = name && !/\.\d+$/.test(hostname) ? [hostname, `${name}.tld`] : [hostname];
+  return { href, port, pathname, hosts, scheme: protocol.slice(0, -1), path: pathname + search };
 }
 
-function fitsRule(rule: UrlRule, url: Address): boolean {
-  if (rule.kind === 'regex') return new RegExp(rule.source, 'i').test(url.href);
+function fitsRule(rule: UrlRule, url: Address, budget: Budget): boolean {
+  if (rule.kind === 'regex') return testBounded(rule.source, url.href, budget);
 
   const { scheme, hosts, path } = url;
   if (rule.kind === 'glob') {

@@ -5,7 +5,7 @@ import { composeSkillMd } from '../../core/skill/compose-skill-md.ts';
 import { findPackages, openArchive } from '../../core/skill/find-packages.ts';
 import { readListedPaths } from '../../core/skill/listed-files.ts';
 import { parsePackage } from '../../core/skill/parse-package.ts';
-import { assertSyntax } from '../../core/syntax.ts';
+import { assertSyntax, findClash } from '../../core/syntax.ts';
 import { listTarball } from './tar.ts';
 
 const dispatch = createDispatch<typeof toolboxApis, object>(toolboxApis, {
@@ -15,6 +15,7 @@ const dispatch = createDispatch<typeof toolboxApis, object>(toolboxApis, {
   openTarball: async (archive) => findPackages(await listTarball(archive)),
   composeSkillMd,
   checkLibrary: ({ path, text }) => assertSyntax(path, text, 'library'),
+  findClash,
   checkBody: ({ path, text }) => assertSyntax(path, text, 'body'),
 });
 

@@ -9,8 +9,11 @@ import { call } from '../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
 import { doneWording, type InstallKind, replacementKind } from '../shared/install-kind.ts';
 import { type MessageKey, t } from '../shared/messages.ts';
+import { MissingResources } from '../shared/missing-resources.tsx';
 import { LookAgain } from '../shared/outdated-review.tsx';
+import { PauseNotice, readPreferences } from '../shared/pause.tsx';
 import { ScriptDetails } from '../shared/script-details.tsx';
+import { SiteAccessNotice } from '../shared/site-access.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
 
@@ -19,6 +22,8 @@ export function UserscriptInstall({ url }: { url: string }): ReactNode {
   return (
     <>
       <AllowUserScripts />
+      <SiteAccessNotice />
+      <PauseNotice />
       {query.state === 'failed' && <h1>{t('installFailed')}</h1>}
       <WhenReady query={query}>
         {(preview) => (
@@ -34,20 +39,26 @@ export function UserscriptInstall({ url }: { url: string }): ReactNode {
 function InstallButton({ preview }: { preview: Preview }): ReactNode {
   const { url, code, installed } = preview;
   const [outlook, setOutlook] = useState<MessageKey>();
+  const [incomplete, setIncomplete] = useState<UserscriptSummary>();
   const { perform, isBusy, error } = useAction();
   const kind = kindOf(preview);
 
   async function install(): Promise<void> {
     const script = await call('userscripts.install', { url, code, replaces: installed ?? null });
-    setOutlook(outlookOf(script, await call('userscripts.allowed', undefined)));
+    const [isAllowed, { isPaused }] = await Promise.all([call('userscripts.allowed', undefined), readPreferences()]);
+    setIncomplete(script);
+    setOutlook(outlookOf(script, isAllowed, isPaused));
   }
 
   if (outlook) {
     return (
-      <div className="notice" role="status">
-        {`${t(doneWording[kind])} ${t(outlook)}`}
-        <a href={`/${pages.options}#/scripts`}>{t('installManage')}</a>
-      </div>
+      <>
+        <div className="notice" role="status">
+          {`${t(doneWording[kind])} ${t(outlook)}`}
+          <a href={`/${pages.options}#/scripts`}>{t('installManage')}</a>
+        </div>
+        {incomplete && <MissingResources script={incomplete} onFetched={() => setIncomplete(undefined)} />}
+      </>
     );
   }
   return (
@@ -69,10 +80,11 @@ function kindOf({ metadata: { version }, code, installed }: Preview): InstallKin
   return replacementKind(order, code === installed.code);
 }
 
-function outlookOf(script: UserscriptSummary, isAllowed: boolean): MessageKey {
+function outlookOf(script: UserscriptSummary, isAllowed: boolean, isPaused: boolean): MessageKey {
   const { rules, runAt } = effective(script);
   if (!script.enabled) return 'outlookOff';
   if (rules.include.length === 0) return 'outlookNowhere';
   if (!isAllowed) return 'outlookNotAllowed';
+  if (isPaused) return 'outlookPaused';
   return runAt === 'context-menu' ? 'outlookMenu' : 'outlookRuns';
 }

@@ -3,6 +3,8 @@ import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
 import { Brand } from '../shared/brand.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
+import { PauseNotice } from '../shared/pause.tsx';
+import { SiteAccessNotice } from '../shared/site-access.tsx';
 import { ClientsScreen } from './clients/clients-screen.tsx';
 import { guardInput } from './page-keys.ts';
 import { Tabs } from './parts/tabs.tsx';
@@ -47,6 +49,8 @@ function OptionsPage(): ReactNode {
       </Brand>
       <main>
         <AllowUserScripts />
+        <SiteAccessNotice />
+        {current.name === 'scripts' && <PauseNotice />}
         <current.Screen {...route} />
       </main>
     </>

@@ -1,3 +1,5 @@
+import { ignoreSecondClick } from '../shared/double-clicks.ts';
+
 /** What holds on every screen of the options page. */
 export function guardInput(): void {
   window.addEventListener('keydown', saveWhatIsInView);
@@ -12,11 +14,4 @@ function saveWhatIsInView(event: KeyboardEvent): void {
   for (const button of scope.querySelectorAll<HTMLElement>('button[data-saves]')) {
     if (button.checkVisibility()) button.click();
   }
-}
-
-/** When a row goes, the next one's button slides under the pointer, and must not take the second half of a double click. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target as Element).closest('button:not([data-repeats], .cm-editor *)')) return;
-  event.preventDefault();
-  event.stopPropagation();
 }

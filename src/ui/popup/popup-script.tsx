@@ -8,6 +8,7 @@ import { nameOf } from '../shared/script-text.ts';
 import { Switch } from '../shared/switch.tsx';
 import { useKeyDown } from '../shared/use-key-down.ts';
 import { refreshQueries } from '../shared/use-query.ts';
+import { StrictNotice } from './strict-notice.tsx';
 
 interface PopupScriptProps {
   entry: TabScript;
@@ -41,13 +42,17 @@ export function OptionsLink({
   );
 }
 
-export function PopupScript({ entry: { script, isOffForSite, commands }, tab, change }: PopupScriptProps): ReactNode {
+export function PopupScript({
+  entry: { script, isOffForSite, commands, strict },
+  tab,
+  change,
+}: PopupScriptProps): ReactNode {
   const { id } = script;
   const name = nameOf(script.metadata);
   const siteLabel = t(isOffForSite ? 'onForSite' : 'offForSite');
 
-  async function run({ documentId, key, autoClose }: Command): Promise<void> {
-    await call('tab.runCommand', { id, tabId: tab.id, documentId, key });
+  async function run({ targets, autoClose }: Command): Promise<void> {
+    await Promise.all(targets.map((target) => call('tab.runCommand', { id, tabId: tab.id, ...target })));
     // A command that keeps the menu open usually changes its own text.
     if (autoClose) window.close();
     else refreshQueries('userscripts');
@@ -69,10 +74,13 @@ export function PopupScript({ entry: { script, isOffForSite, commands }, tab, ch
         <OptionsLink route={`scripts/${id}`}>{name}</OptionsLink>
       </div>
       <div className="commands">
+        {script.enabled && script.problem && <p className="problem">{t('cannotRun', script.problem)}</p>}
+        {strict && <StrictNotice id={id} strict={strict} tab={tab} change={change} />}
         {commands.map((command) => (
           <button
-            key={`${command.documentId} ${command.key}`}
+            key={`${command.text} ${command.key}`}
             type="button"
+            data-repeats={!command.autoClose || undefined}
             title={command.title}
             onClick={() => run(command)}
           >

@@ -4,22 +4,37 @@ import { sitePattern } from '../../core/userscript/effective.ts';
 import { AllowUserScripts } from '../shared/allow-user-scripts.tsx';
 import { call } from '../shared/background.ts';
 import { Brand } from '../shared/brand.tsx';
+import { ignoreSecondClick } from '../shared/double-clicks.ts';
 import { ErrorNotice, WhenReady } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
-import { findTab, reloadTab, type Tab } from '../shared/platform.ts';
+import { readPreferences } from '../shared/pause.tsx';
+import { findTab, reaches, reloadTab } from '../shared/platform.ts';
+import { LabelledSwitch } from '../shared/switch.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
 import { OptionsLink, PopupScript } from './popup-script.tsx';
+import { BlockButton, type Site, SiteNotice } from './site-controls.tsx';
 import './popup.css';
 
-async function readTab(): Promise<{ tab: Tab; scripts: TabScript[] }> {
+interface View extends Site {
+  scripts: TabScript[];
+  isPaused: boolean;
+}
+
+async function readTab(): Promise<View> {
   const tab = await findTab();
-  return { tab, scripts: await call('tab.describe', { tabId: tab.id }) };
+  const [scripts, blockers, isReachable, { isPaused }] = await Promise.all([
+    call('tab.describe', { tabId: tab.id }),
+    call('tab.blockers', { url: tab.url }),
+    reaches(tab.url),
+    readPreferences(),
+  ]);
+  return { tab, scripts, blockers, isReachable, isPaused };
 }
 
 function Popup(): ReactNode {
-  const query = useQuery(readTab, 'userscripts');
+  const query = useQuery(readTab, 'userscripts', 'settings');
   const { perform, error } = useAction();
   const [needsReload, setNeedsReload] = useState(false);
 
@@ -29,13 +44,20 @@ function Popup(): ReactNode {
     return isDone;
   }
 
-  function page({ tab, scripts }: { tab: Tab; scripts: TabScript[] }): ReactNode {
+  function page(view: View): ReactNode {
+    const { tab, scripts, isPaused } = view;
     const groups = [
       [t('popupRan'), scripts.filter(({ hasRun }) => hasRun)],
       [t('popupIdle'), scripts.filter(({ hasRun }) => !hasRun)],
     ] as const;
     return (
       <>
+        <LabelledSwitch
+          label={t('pauseAll')}
+          isOn={isPaused}
+          onChange={(isOn) => change(() => call('preferences.set', { isPaused: isOn }))}
+        />
+        <SiteNotice site={view} change={change} />
         {scripts.length === 0 && <p className="muted">{t('popupNone')}</p>}
         {groups.map(
           ([title, entries]) =>
@@ -63,6 +85,7 @@ function Popup(): ReactNode {
             {t('newForSite')}
           </OptionsLink>
         )}
+        <BlockButton site={view} change={change} />
       </>
     );
   }
@@ -81,4 +104,5 @@ function Popup(): ReactNode {
   );
 }
 
+window.addEventListener('click', ignoreSecondClick, true);
 mount(<Popup />);

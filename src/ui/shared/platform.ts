@@ -9,6 +9,22 @@ export const findOwnTabId = async (): Promise<number> => (await chrome.tabs.getC
 /** The browser's own page about this extension. */
 export const settingsUrl = `chrome://extensions/?id=${chrome.runtime.id}`;
 
+export const reachesAllSites = (): Promise<boolean> => chrome.permissions.contains({ origins: ['*://*/*'] });
+
+export function reaches(url: string): Promise<boolean> {
+  if (url.startsWith('file:')) return chrome.extension.isAllowedFileSchemeAccess();
+  return chrome.permissions.contains({ origins: [`${URL.parse(url)?.origin}/*`] }).catch(() => false);
+}
+
+/** Gives the function that ends the watch. */
+export function watchSiteAccess(onChange: () => void): () => void {
+  const events = [chrome.permissions.onAdded, chrome.permissions.onRemoved];
+  for (const event of events) event.addListener(onChange);
+  return () => {
+    for (const event of events) event.removeListener(onChange);
+  };
+}
+
 export interface Tab {
   id: number;
   url: string;

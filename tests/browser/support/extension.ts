@@ -211,6 +211,24 @@ export class Extension {
     return this.open(this.url('popup'));
   }
 
+  /** The text on the toolbar button while a page is in front. */
+  readBadge(page) {
+    return this.evaluate(async (url) => {
+      const [{ id }] = (await chrome.tabs.query({})).filter((tab) => tab.url === url);
+      return chrome.action.getBadgeText({ tabId: id });
+    }, page.url());
+  }
+
+  /** What the switches in the extension's details set. */
+  async setAccess(settings) {
+    const page = await this.open('chrome://extensions');
+    await page.evaluate((update) => chrome.developerPrivate.updateExtensionConfiguration(update), {
+      extensionId: this.id,
+      ...settings,
+    });
+    await page.close().catch(() => {});
+  }
+
   closePages(...spared) {
     return Promise.all(
       this.context

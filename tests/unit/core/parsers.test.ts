@@ -5,7 +5,7 @@ import { HostError } from '../../../src/core/errors.ts';
 import { toSafePath } from '../../../src/core/skill/package-files.ts';
 import { compareSkillVersions } from '../../../src/core/skill/version.ts';
 import { parseMatch } from '../../../src/core/userscript/match-pattern.ts';
-import { fitsRules } from '../../../src/core/userscript/url-rules.ts';
+import { matcherFor } from '../../../src/core/userscript/url-rules.ts';
 import { compareUserscriptVersions } from '../../../src/core/userscript/version.ts';
 import { parsers } from '../../fixtures/parsers.ts';
 
@@ -99,8 +99,8 @@ test('the pattern of an address fits it in any letter case, and not its neighbou
     fc.property(fc.webUrl(), (address) => {
       const { href, protocol, hostname, pathname } = new URL(address);
       const rules = { include: [parseMatch(`${protocol}//${hostname}`.toUpperCase() + pathname)], exclude: [] };
-      expect(fitsRules(rules, href)).toBe(true);
-      expect(fitsRules(rules, `${protocol}//x${hostname}${pathname}`)).toBe(false);
+      expect(matcherFor({ url: href }, '')(rules)).toBe(true);
+      expect(matcherFor({ url: `${protocol}//x${hostname}${pathname}` }, '')(rules)).toBe(false);
     }),
   ));
 

@@ -1,7 +1,10 @@
 import { HostError } from '../../../core/errors.ts';
+import { effective } from '../../../core/userscript/effective.ts';
+import { suffixLength } from '../../../core/userscript/url-rules.ts';
 import { type Cookie, type NewCookie, readCookies, removeCookie, writeCookie } from '../../platform/cookies.ts';
 import type { Approvals } from '../approvals/approvals.ts';
-import { ownPage, type ScriptCaller } from '../caller.ts';
+import { mayConnect, ownPage, type ScriptCaller } from '../caller.ts';
+import { publicSuffixes, toMatcher } from '../registry/matching.ts';
 import { findPrivateStore } from './private-call.ts';
 
 type Key = Pick<NewCookie, 'name' | 'domain' | 'path' | 'partitionKey'> & { url?: string };
@@ -26,8 +29,29 @@ async function locate(
   return { url: await approvedUrl(approvals, caller, key), storeId: await findPrivateStore(caller) };
 }
 
-export async function listCookies(approvals: Approvals, caller: ScriptCaller, key: Key): Promise<Cookie[]> {
-  return readCookies({ ...key, ...(await locate(approvals, caller, key)) });
+/** A domain without an address stands for its subdomains and all paths too, as far as the script may have them. */
+export async function listCookies(
+  approvals: Approvals,
+  caller: ScriptCaller,
+  key: Key & { secure?: boolean; session?: boolean },
+): Promise<Cookie[]> {
+  const { url, storeId } = await locate(approvals, caller, key);
+  if (key.url !== undefined || !key.domain) return readCookies({ ...key, url, storeId });
+
+  const { hostname } = new URL(url);
+  const isSite = suffixLength(hostname, await publicSuffixes.get()) < hostname.split('.').length;
+  const runsAt = caller.kind === 'userscript' ? await toMatcher(effective(caller.script).rules) : () => false;
+  const isWithin = (host: string, domain: string): boolean => `.${host}`.endsWith(`.${domain}`);
+  return (await readCookies({ ...key, storeId })).filter(({ domain, hostOnly }) => {
+    const host = domain.replace(/^\./, '');
+    const isApproved =
+      host === hostname || (isSite && isWithin(host, hostname)) || (!hostOnly && isWithin(hostname, host));
+    return (
+      isApproved ||
+      mayConnect(caller, host) ||
+      ['https', 'http'].some((scheme) => runsAt({ url: `${scheme}://${host}/` }))
+    );
+  });
 }
 
 export async function setCookie(

@@ -1,32 +1,107 @@
+import type { browserApis } from '../../../core/api/browser-apis.ts';
+import type * as z from '../../../core/zod.ts';
 import { toDataUrl } from '../../platform/data-url.ts';
 import { byteLimit, download } from '../../platform/http/download.ts';
-import { putUpNotification, takeDownNotification } from '../../platform/notifications.ts';
+import { listNotifications, putUpNotification, takeDownNotification } from '../../platform/notifications.ts';
 import { createSerial } from '../../platform/serial.ts';
+import { SessionMap } from '../../platform/session-map.ts';
+import { openTab } from '../../platform/tabs/open-tab.ts';
+import { focusTab } from '../../platform/tabs/tab-strip.ts';
 import { type Address, nameOfCode, type ScriptCaller } from '../caller.ts';
 import type { Documents } from '../documents/documents.ts';
+import { assertOpenable } from './opened-tabs.ts';
 import { findPrivateStore, isPrivateCall } from './private-call.ts';
 
-interface Content {
-  handle: string;
-  title: string;
-  text: string;
-  image: string;
-  silent: boolean;
+type Content = z.infer<(typeof browserApis)['notifications.show']['input']>;
+
+/** What a click on a notification opens. */
+interface Link {
+  url: string;
+  isPrivate: boolean;
+  hearsClick: boolean;
+  wasClicked?: boolean;
 }
 
 const maxImageBytes = 8 * 1024 * 1024;
-const inTurn = createSerial();
 
 /** The id says whose notification it is, so that a click finds its script after a restart. */
 function toId(address: Address, handle: string): string {
   return JSON.stringify([address, handle.slice(0, 200)]);
 }
 
-export function showNotification(caller: ScriptCaller, { handle, title, text, image, silent }: Content): Promise<void> {
-  const content = { title, message: text, contextMessage: nameOfCode(caller), silent };
-  return inTurn(async () =>
-    putUpNotification(toId(caller.address, handle), { ...content, imageUrl: await toImageUrl(caller, image) }),
-  );
+const fromId = (id: string): [Address, string] => JSON.parse(id);
+
+export class Notifications {
+  readonly #documents: Documents;
+  readonly #links = new SessionMap<Link>('notification');
+  readonly #inTurn = createSerial();
+
+  constructor(documents: Documents) {
+    this.#documents = documents;
+  }
+
+  show(
+    caller: ScriptCaller,
+    { handle, title, text, image, silent, highlight, url, hearsClick }: Content,
+  ): Promise<void> {
+    const id = toId(caller.address, handle);
+    // A skill would have a way to send data to a host that nobody has approved.
+    const page = caller.kind === 'userscript' ? caller.page : undefined;
+    if (page && url) assertOpenable(caller, url);
+    return this.#inTurn(async () => {
+      if (page && highlight) await focusTab(page.tabId);
+      if (highlight && !text) return;
+      if (handle.startsWith('tag ')) await this.#takeDownTwins(id);
+      await (page && url
+        ? this.#links.set(id, { url, hearsClick, isPrivate: page.isPrivate })
+        : this.#links.delete(id));
+      const content = { title, message: text, contextMessage: nameOfCode(caller), silent };
+      await putUpNotification(id, { ...content, imageUrl: await toImageUrl(caller, image) });
+    });
+  }
+
+  clear({ address }: ScriptCaller, handle: string): Promise<void> {
+    return this.#inTurn(() => this.#takeDown(toId(address, handle)));
+  }
+
+  follow({ address }: ScriptCaller, handle: string): Promise<void> {
+    return this.#inTurn(() => this.#follow(toId(address, handle)));
+  }
+
+  hear(id: string, action: 'click' | 'close'): Promise<void> {
+    const [address, handle] = fromId(id);
+    return this.#inTurn(async () => {
+      const link = (await this.#links.read()).get(id);
+      if (link)
+        await (action === 'click' ? this.#links.set(id, { ...link, wasClicked: true }) : this.#links.delete(id));
+      this.#documents.notify(address, { type: 'notification', handle, action });
+      if (action === 'close') return;
+      await takeDownNotification(id);
+      if (link && !(link.hearsClick && (await this.#documents.isThere(address)))) await this.#follow(id);
+    });
+  }
+
+  async #follow(id: string): Promise<void> {
+    const link = (await this.#links.read()).get(id);
+    if (!link?.wasClicked) return;
+    await this.#links.delete(id);
+    await focusTab(await openTab({ url: link.url, isPrivate: link.isPrivate }));
+  }
+
+  /** A tag is the script's, whichever of its tabs has used it. */
+  async #takeDownTwins(id: string): Promise<void> {
+    const [{ token }, handle] = fromId(id);
+    for (const otherId of await listNotifications()) {
+      const [address, otherHandle] = fromId(otherId);
+      if (otherId === id || address.token !== token || otherHandle !== handle) continue;
+      await this.#takeDown(otherId);
+      this.#documents.notify(address, { type: 'notification', handle, action: 'close' });
+    }
+  }
+
+  async #takeDown(id: string): Promise<void> {
+    await Promise.all([this.#links.delete(id), takeDownNotification(id)]);
+  }
 }
 
 async function toImageUrl(caller: ScriptCaller, url: string): Promise<string | undefined> {
@@ -45,14 +120,4 @@ async function loadPrivately(caller: ScriptCaller, url: string): Promise<string>
     countBytes: byteLimit(maxImageBytes, subject),
   });
   return toDataUrl(new Blob([bytes], { type: mimeType }));
-}
-
-export function clearNotification({ address }: ScriptCaller, handle: string): Promise<void> {
-  return inTurn(() => takeDownNotification(toId(address, handle)));
-}
-
-export function relayNotificationEvent(documents: Documents, id: string, action: 'click' | 'close'): void {
-  const [address, handle] = JSON.parse(id) as [Address, string];
-  documents.notify(address, { type: 'notification', handle, action });
-  if (action === 'click') void takeDownNotification(id);
 }

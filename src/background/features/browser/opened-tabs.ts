@@ -13,6 +13,19 @@ interface OpenOptions {
   active: boolean;
   insert: boolean;
   pinned: boolean;
+  setParent: boolean;
+}
+
+const webSchemes = /^(https?:|data:|blob:|about:blank$|mailto:|magnet:)/i;
+/** An extension may open these, and a page may not. */
+const innerSchemes =
+  /^(about|javascript|file|filesystem|view-source|devtools|isolated-app|(chrome|edge|brave|opera|vivaldi|arc|browser|extension)[\w-]*):/i;
+
+/** A userscript may hand another program's address to the browser, which asks the user as it does for a link. */
+export function assertOpenable({ kind }: ScriptCaller, url: string): void {
+  const href = URL.parse(url)?.href ?? '';
+  if (webSchemes.test(href) || (href && kind === 'userscript' && !innerSchemes.test(href))) return;
+  throw new HostError('validation', `A script cannot open ${url}.`);
 }
 
 /** The tabs that scripts have opened, by tab id, so that each opener hears when its tab closes. */
@@ -29,9 +42,8 @@ export class OpenedTabs {
     void this.#inTurn(() => this.#stopListeningIfNone());
   }
 
-  open(caller: ScriptCaller, { handle, url, active, insert, pinned }: OpenOptions): Promise<void> {
-    if (!/^(https?:|data:|blob:|about:blank$|mailto:|magnet:)/.test(url))
-      throw new HostError('validation', `A script cannot open ${url}.`);
+  open(caller: ScriptCaller, { handle, url, active, insert, pinned, setParent }: OpenOptions): Promise<void> {
+    assertOpenable(caller, url);
     const opener = caller.address;
     return this.#inTurn(async () => {
       watchClosedTabs(this.#onRemoved);
@@ -40,7 +52,7 @@ export class OpenedTabs {
       const tabId = page?.isPrivate ? page.tabId : opener.tabId;
       const id = await openTab({
         ...{ url, active, pinned, isPrivate: isPrivateCall(caller) },
-        opener: tabId === undefined ? undefined : { tabId, insert },
+        opener: tabId === undefined ? undefined : { tabId, insert, setParent },
       });
       await this.#opened.set(String(id), { opener, handle });
     });

@@ -1,24 +1,57 @@
-import { setBadgeText } from '../../platform/badge.ts';
+import { setBadge } from '../../platform/badge.ts';
+import { reachesAnySite } from '../../platform/site-access.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
+import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { Documents } from './documents.ts';
+import { describeTab } from './tab-scripts.ts';
 
 /** The frames of a page report at about the same time, and are counted once. */
 const gatherMs = 100;
 
-/** Gives a function that counts a tab's scripts anew. The browser clears the count when the tab navigates. */
-export function createBadge(documents: Documents, settings: SettingStore): (tabId: number) => void {
-  const due = new Set<number>();
+const colours = { count: '#0f766e', paused: '#64748b', trouble: '#b45309' };
+const trouble = { text: '!', colour: colours.trouble };
 
-  async function recount(tabId: number): Promise<void> {
-    due.delete(tabId);
-    const [described, { showsBadge }] = await Promise.all([documents.describe(tabId), settings.getPreferences()]);
-    const { size } = new Set(described.flatMap(({ scripts }) => scripts.map(({ token }) => token)));
-    await setBadgeText(tabId, showsBadge && size > 0 ? String(size) : '');
+/** The toolbar button counts a tab's scripts, and says when one cannot run. The browser clears a tab's badge when it navigates. */
+export class Badge {
+  readonly #documents: Documents;
+  readonly #settings: SettingStore;
+  readonly #store: UserscriptStore;
+  readonly #due = new Set<number>();
+
+  constructor(documents: Documents, settings: SettingStore, store: UserscriptStore) {
+    this.#store = store;
+    this.#documents = documents;
+    this.#settings = settings;
   }
 
-  return (tabId) => {
+  recount(tabId: number): void {
     // The tab may have closed by then.
-    if (!due.has(tabId)) setTimeout(() => recount(tabId).catch(() => {}), gatherMs);
-    due.add(tabId);
-  };
+    if (!this.#due.has(tabId)) setTimeout(() => this.#recount(tabId).catch(() => {}), gatherMs);
+    this.#due.add(tabId);
+  }
+
+  /** For the tabs in which no script runs. `isKeptOut` says that there are scripts, and that the browser allows none. */
+  async showState(isKeptOut: boolean): Promise<void> {
+    const [{ isPaused }, hasSites] = await Promise.all([this.#settings.getPreferences(), reachesAnySite()]);
+    if (isPaused) await setBadge({ text: 'off', colour: colours.paused });
+    else await setBadge(isKeptOut || !hasSites ? trouble : { text: '', colour: colours.count });
+  }
+
+  async #recount(tabId: number): Promise<void> {
+    this.#due.delete(tabId);
+    const [described, { showsBadge }] = await Promise.all([
+      this.#documents.describe(tabId),
+      this.#settings.getPreferences(),
+    ]);
+    const scripts = described.flatMap((document) => document.scripts);
+    const { size } = new Set(scripts.map(({ token }) => token));
+    const isSandboxed = described.some((document) => document.isSandboxed);
+    const inSandbox = isSandboxed ? await describeTab(this.#documents, await this.#store.list(), tabId) : [];
+    const isInTrouble =
+      scripts.some(({ violation }) => violation) || inSandbox.some(({ strict }) => strict?.wasKeptOut);
+    await setBadge(
+      isInTrouble ? trouble : { text: showsBadge && size > 0 ? String(size) : '', colour: colours.count },
+      tabId,
+    );
+  }
 }

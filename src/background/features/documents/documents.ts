@@ -13,6 +13,8 @@ const describeWaitMs = 1000;
 
 type EventMessage = Extract<ToDocument, { type: 'event' }>;
 
+export type Described = Description & { documentId: string };
+
 interface KnownDocument {
   tabId: number;
   /** The scripts in it that hear of changes to their values. */
@@ -60,15 +62,22 @@ export class Documents {
     else if (tabId !== undefined) void this.#ask(tabId, documentId, message);
   }
 
-  async describe(tabId: number): Promise<{ documentId: string; scripts: Description }[]> {
+  async describe(tabId: number): Promise<Described[]> {
     const inTab = [...(await this.#known.read())].filter(([, document]) => document.tabId === tabId);
     const late = new Promise((resolve) => setTimeout(resolve, describeWaitMs));
     return Promise.all(
       inTab.map(async ([documentId]) => {
         const reply = await Promise.race([this.#ask(tabId, documentId, { type: 'describe' }), late]);
-        return { documentId, scripts: descriptionSchema.safeParse(reply).data ?? [] };
+        return {
+          documentId,
+          ...(descriptionSchema.safeParse(reply).data ?? { url: '', scripts: [], isSandboxed: false }),
+        };
       }),
     );
+  }
+
+  async isThere({ tabId, documentId }: Address): Promise<boolean> {
+    return tabId !== undefined && (await this.#ask(tabId, documentId, { type: 'describe' })) !== undefined;
   }
 
   /** A document that does not take a message is gone, or in the back/forward cache and will report again. */

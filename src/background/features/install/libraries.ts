@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../core/digest.ts';
+import { HostError } from '../../../core/errors.ts';
 import type { FileEntry } from '../../../core/skill/model.ts';
 import { type HashedFile, hashFile, libraryPath } from '../../../core/skill/revision.ts';
 import { withScope } from '../../platform/abortable.ts';
@@ -30,6 +31,8 @@ export interface Library {
   address: string;
   /** A copy to use instead, once it has been checked. */
   readCopy?(): Promise<{ bytes: Bytes; mimeType?: string }>;
+  /** Hears that it cannot be downloaded, which then is no failure. May give an earlier copy. */
+  onDead?(error: HostError): Promise<HashedFile | undefined>;
   /** The copy comes with the extension, and needs no check. */
   isOurs?: boolean;
 }
@@ -48,25 +51,32 @@ export function gatherLibraries(
   { libraries, stored, countBytes }: Gathering,
   reach: Reach,
 ): Promise<HashedFile[]> {
-  return withScope(reach.signal ?? new AbortController().signal, (signal) => {
+  return withScope(reach.signal ?? new AbortController().signal, async (signal) => {
     const admit = reach.admit?.(signal);
 
-    async function gather(uses: Library[]): Promise<HashedFile> {
-      const { url, address, subject, isCode, readCopy, isOurs } =
+    async function gather(uses: Library[]): Promise<HashedFile | undefined> {
+      const { url, address, subject, isCode, readCopy, onDead, isOurs } =
         uses.find((use) => use.isCode) ?? (uses[0] as Library);
       const known = stored.find(({ path }) => path === libraryPath(url));
       if (known) {
         countBytes(known.size);
         return { ...known, bytes: await readFile(known.digest) };
       }
-      const { bytes, mimeType } = await (readCopy?.() ??
-        download({ url: address, subject, admit, signal, countBytes }));
+      const got = await (readCopy?.() ?? download({ url: address, subject, admit, signal, countBytes })).catch(
+        (error: unknown) => {
+          if (onDead && !signal.aborted && error instanceof HostError && error.code === 'download_failed') return error;
+          throw error;
+        },
+      );
+      if (got instanceof HostError) return onDead?.(got);
+      const { bytes, mimeType } = got;
       if (readCopy) countBytes(bytes.length);
       if (!isOurs && URL.canParse(address)) await assertIntegrity(subject, address, bytes);
       if (!isOurs && isCode) await assertJavaScript(toolbox, subject, bytes);
       return { ...(await hashFile(libraryPath(url), bytes)), mimeType };
     }
 
-    return Promise.all(Array.from(Map.groupBy(libraries, ({ url }) => url).values(), gather));
+    const files = await Promise.all(Array.from(Map.groupBy(libraries, ({ url }) => url).values(), gather));
+    return files.filter((file) => file !== undefined);
   });
 }

@@ -20,6 +20,10 @@ export interface UserscriptSource {
   stored?: readonly FileEntry[];
   /** Libraries that came with it, and have not been checked. */
   copies?: readonly HashedFile[];
+  /** Of the version that it replaces. They stand in for resources that cannot be downloaded now. */
+  earlier?: readonly FileEntry[];
+  /** Hears of each resource that the script goes without. */
+  onMissing?(error: HostError): void;
 }
 
 export function fileNameIn(url: string): string {
@@ -58,21 +62,54 @@ export async function readChecked(
 /** Checks the code, and gets every `@require` and `@resource`. Nothing is stored yet. */
 export async function prepareUserscript(
   deps: PrepareDeps,
-  { code, file, baseUrl, stored = [], copies = [] }: UserscriptSource,
+  { code, file, baseUrl, stored = [], copies = [], earlier = [], onMissing }: UserscriptSource,
   reach: Reach = {},
 ): Promise<NewUserscriptRevision> {
   const { metadata } = await readChecked(deps, file, code);
   const libraries = metadata.assets.map(({ url, line, name }): Library => {
-    const address = URL.parse(url, baseUrl || undefined)?.href ?? url;
+    // A script that was typed in has no address from which to take a missing scheme.
+    const address = URL.parse(url, baseUrl || (url.startsWith('//') ? 'https://a' : undefined))?.href ?? url;
     // Other managers cache a file under its address without the hash.
     const [copy] = [url, address.replace(/#.*/s, '')].flatMap(
       (key) => copies.find(({ path }) => path === libraryPath(key)) ?? [],
     );
     const subject = at({ file, line }, `@${name === undefined ? 'require' : 'resource'} ${excerpt(url, 200)}`);
-    return { url, address, subject, isCode: name === undefined, readCopy: copy && (async () => copy) };
+    const isCode = name === undefined;
+    const onDead: Library['onDead'] = async (error) => {
+      const kept = earlier.find(({ path }) => path === libraryPath(url));
+      if (!kept) onMissing?.(error);
+      return kept && { ...kept, bytes: await deps.readFile(kept.digest) };
+    };
+    return { url, address, subject, isCode, readCopy: copy && (async () => copy), onDead: isCode ? undefined : onDead };
   });
   const countBytes = byteLimit(limits.assetBytes, 'The libraries and resources of a userscript');
-  return toUserscriptRevision(code, await gatherLibraries(deps, { libraries, stored, countBytes }, reach));
+  const files = await gatherLibraries(deps, { libraries, stored, countBytes }, reach);
+  const required = libraries
+    .filter(({ isCode }) => isCode)
+    .map(({ url, subject }) => ({
+      subject,
+      text: new TextDecoder().decode(files.find(({ path }) => path === libraryPath(url))?.bytes),
+    }));
+  if (required.length > 0) await assertJoinable(deps, required, file, code);
+  return toUserscriptRevision(code, files);
+}
+
+/** A script shares one scope with its libraries, so each can be sound and the whole a syntax error. */
+async function assertJoinable(
+  { toolbox }: PrepareDeps,
+  libraries: { subject: string; text: string }[],
+  file: string,
+  code: string,
+): Promise<void> {
+  const clash = await toolbox('findClash', [...libraries.map(({ text }) => text), code]);
+  if (!clash) return;
+  const library = libraries[clash.part];
+  const advice = 'A script and its @require libraries share one scope, so each name can be declared only once.';
+  const cause = `${clash.message}. ${clash.message.includes('already been declared') ? advice : 'It runs inside an async function.'}`;
+  throw new HostError(
+    'invalid_file',
+    library ? `${library.subject}, line ${clash.line}: ${cause}` : at({ file, line: clash.line }, cause),
+  );
 }
 
 export async function toUserscriptRevision(code: string, libraries: HashedFile[]): Promise<NewUserscriptRevision> {

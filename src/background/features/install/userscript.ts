@@ -24,7 +24,10 @@ export async function installFrom(
   { url, code, origin, replaces }: Delivery,
   signal?: AbortSignal,
 ): Promise<UserscriptRow> {
-  const revision = await prepareUserscript(deps, { code, file: fileNameIn(url), baseUrl: url }, { signal });
+  const earlier = replaces
+    ? (await deps.history.getRevision(replaces.revisionId).catch(() => undefined))?.files
+    : undefined;
+  const revision = await prepareUserscript(deps, { code, file: fileNameIn(url), baseUrl: url, earlier }, { signal });
   return deps.store.commit({
     revision,
     origin,
@@ -48,6 +51,21 @@ export async function restoreVersion(deps: UserscriptDeps, entryId: string): Pro
   const { ownerId, revisionId: basedOn } = await deps.history.get(entryId);
   const [script, code] = await Promise.all([deps.store.get(ownerId), readCode(deps, basedOn)]);
   await commitOwn(deps, script, { code, basedOn, origin: 'restore', replaces: asSeen(script) });
+}
+
+/** Keeps those that it gets, and then fails for the first that is still missing. */
+export async function fetchMissing(deps: UserscriptDeps, id: string, signal: AbortSignal): Promise<void> {
+  const script = await deps.store.get(id);
+  const [code, { files }] = await Promise.all([
+    readCode(deps, script.revisionId),
+    deps.history.getRevision(script.revisionId),
+  ]);
+  const failures: Error[] = [];
+  const source = { code, file: codePath, baseUrl: script.installUrl, stored: onlyLibraries(files) };
+  const revision = await prepareUserscript(deps, { ...source, onMissing: (error) => failures.push(error) }, { signal });
+  if (revision.id !== script.revisionId)
+    await deps.store.commit({ revision, origin: 'restore', by: theUser, replaces: asSeen(script) });
+  if (failures[0]) throw failures[0];
 }
 
 async function commitOwn(

@@ -13,7 +13,10 @@ export async function readAssets(
   const libraries: string[] = [];
   const resources: Launch['resources'] = [];
   for (const { url, name } of assets) {
-    const { digest = '', mimeType = '' } = files.find(({ path }) => path === libraryPath(url)) ?? {};
+    const file = files.find(({ path }) => path === libraryPath(url));
+    // A resource that could not be downloaded.
+    if (!file && name !== undefined) continue;
+    const { digest = '', mimeType = '' } = file ?? {};
     const bytes = await readFile(digest);
     if (name === undefined) libraries.push(new TextDecoder().decode(bytes));
     else {

@@ -45,6 +45,7 @@ export async function toHttpRequest(input: RequestInput, signal: AbortSignal): P
 function toBodyInit(body: NonNullable<RequestInput['body']>, isBinary: boolean): BodyInit {
   if (typeof body === 'string') return isBinary ? Uint8Array.from(body, (character) => character.charCodeAt(0)) : body;
   if (body instanceof Blob) return body;
+  if ('json' in body) return new Blob([body.json], { type: 'application/json' });
   if ('query' in body) return new URLSearchParams(body.query);
   const form = new FormData();
   for (const [name, value] of body.form) form.append(name, value);

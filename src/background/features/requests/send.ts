@@ -4,7 +4,7 @@ import { HostError } from '../../../core/errors.ts';
 import { fetchHops, type HttpResponse, headerOf } from '../../platform/http/fetch-hops.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import { findPrivateStore } from '../browser/private-call.ts';
-import type { Caller } from '../caller.ts';
+import { type Caller, findPage } from '../caller.ts';
 import { explainFailure, toHttpRequest } from './http-request.ts';
 
 export type BodyAs = 'text' | 'stream' | 'blob';
@@ -50,10 +50,16 @@ export async function sendRequest(
   try {
     const request = await toHttpRequest(input, signal);
     const privateStoreId = request.sendsCookies ? await findPrivateStore(caller) : undefined;
-    const response = await fetchHops({ ...request, privateStoreId }, admit);
+    const page = findPage(caller);
+    const partition = input.topLevelSite
+      ? { topUrl: input.topLevelSite, isOnly: true }
+      : page && { topUrl: page.topUrl ?? page.url, isOnly: false };
+    if (/^https?:$/.test(request.url.protocol)) await admit(request.url);
+    report({ type: 'open', total: request.body?.size ?? 0 });
+    const response = await fetchHops({ ...request, privateStoreId, partition }, admit);
     const mimeType = input.mimeType ?? headerOf(response, 'content-type') ?? '';
     const { status, statusText, url: finalUrl } = response;
-    const headers = response.headers.map(([name, value]) => `${name}: ${value}\r\n`).join('');
+    const headers = response.headers.map(([name, value]) => `${name}: ${value}`).join('\r\n');
     // The length of a compressed body says nothing of what will arrive.
     const total = headerOf(response, 'content-encoding') ? 0 : Number(headerOf(response, 'content-length')) || 0;
     report({ type: 'head', status, statusText, finalUrl, headers, mimeType, total });

@@ -9,8 +9,8 @@ import { embedsValues } from '../registry/registration.ts';
 import type { Registry } from '../registry/registry.ts';
 import { type Numbering, WriteLedger } from './write-ledger.ts';
 
-/** Changing a registration is costly for the whole browser, and some scripts write on every scroll. */
-const refreshGapMs = 500;
+/** Some scripts write on every scroll. A page load is to see what was written 300 ms before it. */
+const refreshGapMs = 100;
 
 /** Whose values they are. */
 export interface Owner {
@@ -67,7 +67,10 @@ export class Values {
     const index = this.#reading.reads.push({ id, address, knownVersion }) - 1;
     const current = (await this.#reading.done)[index] as StoredValues;
     // The service worker may have stopped between a write and its refresh.
-    if (current.entries && script && embedsValues(script)) this.#refreshSoon(id);
+    if (current.entries && script && embedsValues(script)) {
+      this.#registry.embedded.noteSeen(script, knownVersion);
+      this.#refreshSoon(script);
+    }
     return current;
   }
 
@@ -81,8 +84,8 @@ export class Values {
     const enqueue = (): Promise<number> => this.#enqueue({ owner, changes, writer: numbering?.writer ?? '' });
     const version = await (numbering ? this.#ledger.once(owner.id, numbering, enqueue) : enqueue());
     if (owner.script && embedsValues(owner.script)) {
-      if (isAwaited) await this.#registry.refreshValues(owner.id);
-      else this.#refreshSoon(owner.id);
+      if (isAwaited) await this.#registry.refreshValues(owner.script);
+      else this.#refreshSoon(owner.script);
     }
     return version;
   }
@@ -112,10 +115,14 @@ export class Values {
     if (this.#batch?.writes === writes) this.#batch = undefined;
     const byOwner = Map.groupBy(writes, ({ owner }) => owner.id);
     const outcomes = await this.#save(Array.from(byOwner, ([id, own]) => [id, own.flatMap(({ changes }) => changes)]));
-    for (const [id, outcome] of outcomes) {
-      // What is stored is not to be reported as failed.
-      if ('version' in outcome) await this.#tellWatchers(byOwner.get(id) ?? [], outcome.version).catch(console.error);
-    }
+    // What is stored is not to be reported as failed.
+    await Promise.all(
+      Array.from(
+        outcomes,
+        ([id, outcome]) =>
+          'version' in outcome && this.#tellWatchers(byOwner.get(id) ?? [], outcome.version).catch(console.error),
+      ),
+    );
     return outcomes;
   }
 
@@ -134,24 +141,29 @@ export class Values {
   async #tellWatchers(writes: Write[], version: number): Promise<void> {
     const script = writes.find(({ owner }) => owner.script)?.owner.script;
     if (!script) return;
+    if (embedsValues(script)) {
+      const changes = writes.flatMap((write) => write.changes);
+      this.#registry.embedded.noteStored(script, { from: version - 1, to: version, changes });
+    }
     for (const watcher of await this.#documents.watchersOf(script.token)) {
       for (const { changes, writer } of writes)
         this.#documents.notify(watcher, { type: 'values', version, writer, changes });
     }
   }
 
-  #refreshSoon(id: string): void {
+  #refreshSoon(script: UserscriptRow): void {
+    const { id } = script;
     if (this.#cooling.has(id)) {
       this.#cooling.set(id, true);
       return;
     }
     this.#cooling.set(id, false);
-    this.#registry.refreshValues(id).catch(console.error);
-    setTimeout(() => {
+    const gap = new Promise((resolve) => setTimeout(resolve, refreshGapMs));
+    void Promise.all([this.#registry.refreshValues(script).catch(console.error), gap]).then(() => {
       const isStale = this.#cooling.get(id);
       this.#cooling.delete(id);
-      if (isStale) this.#refreshSoon(id);
-    }, refreshGapMs);
+      if (isStale) this.#refreshSoon(script);
+    });
   }
 }
 

@@ -1,21 +1,17 @@
 import type { Bytes } from '../../../core/digest.ts';
-import { keepCookies, readCookieHeader } from './private-cookies.ts';
 import { withRawHead } from './raw-heads.ts';
+import { type CookieWishes, chooseCookies, keepCookies, toCookieHeader, withExtra } from './request-cookies.ts';
 import { type HeaderChange, withHeaderRule } from './session-rules.ts';
 
 export type Header = [name: string, value: string];
 
-export interface HttpRequest {
-  url: URL;
+export interface HttpRequest extends CookieWishes {
   method: string;
   headers: Header[];
   /** A header that, like Authorization, is not sent on to another origin. */
   credentialName?: string;
   body?: Blob;
   sendsCookies: boolean;
-  /** The cookies are then this store's, and the request has nothing of the normal profile's, such as its HTTP logins. */
-  privateStoreId?: string;
-  extraCookie?: string;
   redirect: 'follow' | 'manual' | 'error';
   signal: AbortSignal;
 }
@@ -73,7 +69,7 @@ function followRedirect(request: HttpRequest, status: number, url: URL): HttpReq
 async function fetchOneHop(request: HttpRequest): Promise<{ response: HttpResponse; location?: string }> {
   const { url, method, headers, body, signal, sendsCookies, privateStoreId } = request;
   const storeId = sendsCookies ? privateStoreId : undefined;
-  const storedCookies = storeId ? await readCookieHeader(storeId, url) : '';
+  const cookies = sendsCookies ? await chooseCookies(request) : undefined;
   const fragment = `#${crypto.randomUUID()}`;
   // Without no-store, requests to one URL queue behind the HTTP cache's lock, and private ones share that cache.
   const init = {
@@ -88,7 +84,7 @@ async function fetchOneHop(request: HttpRequest): Promise<{ response: HttpRespon
   const marked = new Request(new URL(fragment, url), init);
 
   return withRawHead(marked.url, async (rawHead) => {
-    const changes = forbiddenHeaders(request, marked.headers, storedCookies);
+    const changes = forbiddenHeaders(request, marked.headers, cookies && toCookieHeader(cookies));
     const fetched = await withHeaderRule(fragment, changes, () => fetch(marked));
     const isRedirect = fetched.type === 'opaqueredirect';
     const head = await Promise.race([
@@ -97,10 +93,10 @@ async function fetchOneHop(request: HttpRequest): Promise<{ response: HttpRespon
     ]);
     const rawHeaders = (head?.responseHeaders ?? []).map(({ name, value = '' }): Header => [name.toLowerCase(), value]);
     const setCookies = rawHeaders.filter(([name]) => name === 'set-cookie');
-    if (storeId)
+    if (cookies)
       await keepCookies(
-        storeId,
-        url,
+        request,
+        cookies,
         setCookies.map(([, line]) => line),
       );
 
@@ -116,7 +112,7 @@ async function fetchOneHop(request: HttpRequest): Promise<{ response: HttpRespon
 function forbiddenHeaders(
   { method, headers, extraCookie }: HttpRequest,
   accepted: Headers,
-  storedCookies: string,
+  storedCookies: string | undefined,
 ): HeaderChange[] {
   const changes = new Map<string, HeaderChange>();
   // The browser would name the extension, which many servers refuse.
@@ -126,18 +122,10 @@ function forbiddenHeaders(
     if (header === 'content-length' || (accepted.has(header) && header !== 'user-agent')) continue;
     changes.set(header, value === '' ? { header, operation: 'remove' } : { header, operation: 'set', value });
   }
-  // As with the cookies that the browser adds, a Cookie header replaces them and `extraCookie` joins them.
   const own = changes.get('cookie');
-  if (storedCookies && (!own || (extraCookie && !own.value)))
-    changes.set('cookie', { header: 'cookie', operation: 'set', value: storedCookies });
-  if (extraCookie) {
-    const given = changes.get('cookie')?.value;
-    changes.set('cookie', {
-      header: 'cookie',
-      operation: given ? 'set' : 'append',
-      value: given ? `${given}; ${extraCookie}` : extraCookie,
-    });
-  }
+  const base = own && (own.value || !extraCookie) ? (own.value ?? '') : storedCookies;
+  const value = withExtra(base ?? '', extraCookie);
+  if (value) changes.set('cookie', { header: 'cookie', operation: 'set', value });
   return [...changes.values()];
 }
 

@@ -6,7 +6,7 @@ export interface NewTab {
   active?: boolean;
   pinned?: boolean;
   /** The tab in whose window it opens. With `insert`, it comes right after that. */
-  opener?: { tabId: number; insert: boolean };
+  opener?: { tabId: number; insert: boolean; setParent?: boolean };
 }
 
 /** Always names the window: the browser would take the one in front, be it private or normal. Gives the tab's id. */
@@ -20,9 +20,17 @@ export async function openTab({ isPrivate, opener, ...tab }: NewTab): Promise<nu
 
 type Properties = Omit<NewTab, 'isPrivate' | 'opener'>;
 
-async function openBeside({ tabId, insert }: NonNullable<NewTab['opener']>, tab: Properties): Promise<{ id?: number }> {
+async function openBeside(
+  { tabId, insert, setParent = true }: NonNullable<NewTab['opener']>,
+  tab: Properties,
+): Promise<{ id?: number }> {
   const { windowId, index } = await chrome.tabs.get(tabId);
-  return chrome.tabs.create({ ...tab, windowId, openerTabId: tabId, index: insert ? index + 1 : undefined });
+  return chrome.tabs.create({
+    ...tab,
+    windowId,
+    openerTabId: setParent ? tabId : undefined,
+    index: insert ? index + 1 : undefined,
+  });
 }
 
 async function openInFront(isPrivate: boolean, tab: Properties): Promise<{ id?: number }> {

@@ -4,10 +4,10 @@ const pollMs = 100;
 const maxPolls = 100;
 
 /** Reloads each tab whose address needs a relay, and whose page has none. */
-export async function reloadTabsWithoutRelay(needsRelay: (url: string) => boolean): Promise<void> {
+export async function reloadTabsWithoutRelay(needsRelay: (url: string) => Promise<boolean>): Promise<void> {
   async function check({ id = -1, url: firstUrl, pendingUrl }: chrome.tabs.Tab): Promise<void> {
     const wanted = pendingUrl || firstUrl || '';
-    if (!needsRelay(wanted)) return;
+    if (!(await needsRelay(wanted))) return;
 
     // Whether a tab that is still on its way got the scripts shows only once it is there.
     for (let polls = 0; polls < maxPolls; polls++) {

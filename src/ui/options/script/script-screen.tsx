@@ -2,6 +2,7 @@ import { type ReactNode, useCallback } from 'react';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
+import { MissingResources } from '../../shared/missing-resources.tsx';
 import { nameOf } from '../../shared/script-text.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { Tabs } from '../parts/tabs.tsx';
@@ -46,6 +47,7 @@ export function ScriptScreen({ id, tab }: { id: string; tab: string }): ReactNod
       <ErrorNotice
         message={query.state === 'failed' ? query.message : script.problem && t('cannotRun', script.problem)}
       />
+      <MissingResources script={script} />
       {tab !== 'update' && (
         <UpdateLine
           id={id}

@@ -3,6 +3,7 @@ import {
   runAtValues,
   type SettingsChange,
   type UserscriptSettings,
+  worlds,
 } from '../../../core/userscript/model.ts';
 import { changeBetween } from '../../../core/userscript/settings-change.ts';
 
@@ -10,7 +11,7 @@ type ListName = (typeof ruleLists)[number];
 
 /** A script's settings as the text of each field. A checkbox has `true` or nothing. */
 export type Fields = Record<
-  'tags' | 'runAt' | 'noframes' | 'updateUrl' | 'checksUpdates' | ListName | `keeps-${ListName}`,
+  'tags' | 'runAt' | 'noframes' | 'world' | 'updateUrl' | 'checksUpdates' | ListName | `keeps-${ListName}`,
   string
 >;
 
@@ -21,6 +22,7 @@ export function toFields({
   tags,
   runAt,
   noframes,
+  world,
   updateUrl,
   checksUpdates,
   added,
@@ -35,6 +37,7 @@ export function toFields({
     tags: tags.join(', '),
     runAt: runAt ?? '',
     noframes: String(noframes ?? ''),
+    world: world ?? '',
     updateUrl,
     checksUpdates: checksUpdates ? 'true' : '',
   };
@@ -63,6 +66,7 @@ function fromFields(fields: Fields): UserscriptSettings {
     added: Object.fromEntries(ruleLists.map((list) => [list, lines(list)])) as UserscriptSettings['added'],
     ignored: ruleLists.filter((list) => fields[`keeps-${list}`] === ''),
     runAt: runAtValues.find((value) => value === fields.runAt),
+    world: worlds.find((value) => value === fields.world),
     noframes: fields.noframes === '' ? undefined : fields.noframes === 'true',
   };
 }

@@ -1,5 +1,11 @@
 import { type ChangeEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
-import { type RuleLists, ruleLists, runAtValues, type UserscriptSummary } from '../../../core/userscript/model.ts';
+import {
+  type RuleLists,
+  ruleLists,
+  runAtValues,
+  type UserscriptSummary,
+  worlds,
+} from '../../../core/userscript/model.ts';
 import { isEmptyChange } from '../../../core/userscript/settings-change.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
@@ -8,6 +14,7 @@ import { Tick } from '../../shared/tick.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useKeptWork, useUnsavedGuard } from '../parts/use-unsaved-guard.ts';
 import { changeOf, type Edits, type Fields, toFields } from './settings-form.ts';
+import { StrictSites } from './strict-sites.tsx';
 
 const tagNames: Record<keyof RuleLists, string> = {
   matches: '@match',
@@ -17,11 +24,13 @@ const tagNames: Record<keyof RuleLists, string> = {
   connects: '@connect',
 };
 
+const worldWording = { page: 'worldPage', isolated: 'worldIsolated' } as const;
+
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 /** Each field follows the store until the user types in it. */
 export function SettingsTab({
-  script: { id, metadata, settings, installUrl },
+  script: { id, metadata, settings, installUrl, strictSites = [] },
 }: {
   script: UserscriptSummary;
 }): ReactNode {
@@ -88,6 +97,21 @@ export function SettingsTab({
             <option value="true">{t('framesTop')}</option>
           </select>
         </label>
+        <label>
+          {t('settingWorld')}
+          <select {...field('world')} aria-describedby="world-text">
+            <option value="">{t('asHeader', t(worldWording[metadata.world]))}</option>
+            {worlds.map((world) => (
+              <option key={world} value={world}>
+                {t(worldWording[world])}
+              </option>
+            ))}
+          </select>
+        </label>
+        <p id="world-text" className="muted">
+          {t('settingWorldText')}
+        </p>
+        <StrictSites id={id} sites={strictSites} />
         <label>
           {t('settingUpdateUrl')}
           <input {...field('updateUrl')} placeholder={metadata.downloadUrl || installUrl} />

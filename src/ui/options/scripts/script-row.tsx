@@ -33,7 +33,7 @@ export function ScriptRow({
   onTick,
   perform,
 }: ScriptRowProps): ReactNode {
-  const { id, metadata, problem, update } = script;
+  const { id, metadata, problem, missingResources, update } = script;
   const name = nameOf(metadata);
   const move = (movedId: string, targetId = movedId): unknown =>
     perform(() => call('userscripts.move', { id: movedId, targetId }));
@@ -61,6 +61,7 @@ export function ScriptRow({
         chips={[...tagsOf(script).map((tag) => `#${tag}`), ...sitesOf(script)]}
       >
         {problem && <p className="problem">{t('cannotRun', problem)}</p>}
+        {missingResources && <p className="problem">{t('resourcesMissing', missingResources.join(', '))}</p>}
         <UpdateLine id={id} name={name} update={update} reviewHref={`#/scripts/${id}/update`} />
       </RowText>
       <div className="actions tight">

@@ -3,14 +3,14 @@ import type { Preferences } from '../../../core/preferences.ts';
 import { call } from '../../shared/background.ts';
 import { ErrorNotice, WhenReady } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
+import { readPreferences } from '../../shared/pause.tsx';
 import { LabelledSwitch } from '../../shared/switch.tsx';
 import { useAction } from '../../shared/use-action.ts';
 import { useQuery } from '../../shared/use-query.ts';
 import { ApprovalList } from '../parts/approval-list.tsx';
+import { BlockedSites } from './blocked-sites.tsx';
 import { ExportSection } from './export-section.tsx';
 import { ImportSection } from './import-section.tsx';
-
-const readPreferences = (): Promise<Preferences> => call('preferences.get', undefined);
 
 export function SettingsScreen(): ReactNode {
   const query = useQuery(readPreferences, 'settings');
@@ -24,8 +24,9 @@ export function SettingsScreen(): ReactNode {
         <h2>{t('general')}</h2>
         <ErrorNotice message={error} />
         <WhenReady query={query}>
-          {({ updateIntervalDays, installsUpdates, showsBadge, approvesTools }) => (
+          {({ updateIntervalDays, installsUpdates, showsBadge, approvesTools, isPaused }) => (
             <>
+              <LabelledSwitch label={t('pauseAll')} isOn={isPaused} onChange={(isOn) => change({ isPaused: isOn })} />
               <label>
                 {t('updateInterval')}
                 <select
@@ -56,6 +57,7 @@ export function SettingsScreen(): ReactNode {
           )}
         </WhenReady>
       </section>
+      {query.state === 'ready' && <BlockedSites stored={query.data.blockedSites} />}
       <ApprovalList />
       <ImportSection />
       <ExportSection />

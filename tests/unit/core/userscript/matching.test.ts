@@ -2,10 +2,14 @@ import { expect, test } from 'vitest';
 import { mayConnect } from '../../../../src/background/features/caller.ts';
 import { toBrowserPatterns } from '../../../../src/core/userscript/browser-patterns.ts';
 import { defaultSettings, effective, translate } from '../../../../src/core/userscript/effective.ts';
+import { parseSite } from '../../../../src/core/userscript/match-pattern.ts';
 import { parseUserscript } from '../../../../src/core/userscript/metadata.ts';
-import { fitsRules } from '../../../../src/core/userscript/url-rules.ts';
+import { matcherFor, outside } from '../../../../src/core/userscript/url-rules.ts';
+import { listPublicSuffixes } from '../../../../tooling/public-suffixes.ts';
 import { userscript } from '../../../fixtures/sources.ts';
 
+const suffixes = await listPublicSuffixes();
+const fitsRules = (rules, url, topUrl) => matcherFor({ url, topUrl }, suffixes)(rules);
 const parse = (...tags) => parseUserscript('a.user.js', userscript('A', '', ...tags));
 const rulesOf = (...tags) => effective({ metadata: parse(...tags).metadata, settings: defaultSettings() }).rules;
 
@@ -31,6 +35,16 @@ test.each([
   ['@match http://192.168.*.*/*', 'http://192.168.0.1/', true],
   ['@match *://www.a.tld/*', 'http://www.a.co.uk/', true],
   ['@match *://a.tld/*', 'http://a.evil.com/', false],
+  ['@match *://a.tld/*', 'http://a.gen.io/', false],
+  ['@match *://a.tld/*', 'http://a.github.io/', false],
+  ['@match *://a.tld/*', 'http://a.off.ai/', true],
+  ['@match *://a.tld/*', 'http://a.com.np/', true],
+  ['@match *://a.tld/*', 'http://a.k12.ca.us/', true],
+  ['@match *://a.tld/*', 'http://a.公司.cn/', true],
+  ['@include http://a.tld/*', 'http://a.test/', true],
+  [String.raw`@include /^https?:\/\/[^/]+\/(\w+\/?)+\.pdf$/`, `http://a.test/${'a'.repeat(2000)}`, false],
+  [String.raw`@include /^https?:\/\/[^/]+\/(\w+\/?)+\.pdf$/`, `http://a.test/${'ab/'.repeat(600)}c.PDF`, true],
+  [String.raw`@include /.*\.test.*=x.*/`, `http://a.test/?${'a'.repeat(30_000)}=x`, true],
   ['@match http://a.test/*', 'http://a.test@evil.test/', false],
   ['@match http://bücher.test/über/*', 'http://bücher.test/über/1', true],
   ['@match http://[::1]/*', 'http://[::1]:3000/', true],
@@ -73,6 +87,7 @@ test.each([
   ],
   ['@include https://A.test/X*', { matches: ['*://a.test/*'], includeGlobs: [] }],
   ['@match *://www.shop.tld/*', { includeGlobs: ['*://*www.shop.*'] }],
+  ['@match *://*.shop.tld/*', { includeGlobs: ['*://*shop.*'] }],
   ['@include http*://*.news.*/*', { includeGlobs: ['*://*.news.*'] }],
   [String.raw`@include /^https?:\/\/(www\.)?Examples?\.(com|org)\/item/`, { includeGlobs: ['*://*example*'] }],
   [String.raw`@include /^https:\/\/a\.test|^https:\/\/b\.test/`, { matches: ['*://*/*', 'file:///*'] }],
@@ -103,4 +118,33 @@ test.each([
   [['@sandbox JavaScript'], '', 'page'],
 ])('%j with the code %j runs in the %s world', (tags, code, world) => {
   expect(parseUserscript('a.user.js', userscript('A', code, ...tags)).metadata.world).toBe(world);
+});
+
+test('a script whose exclusion takes too long to test does not run', () => {
+  const rules = rulesOf('@match *://*/*', String.raw`@exclude /(.*)(.*)(.*)(.*)\1\2\3\4!/`);
+  expect(fitsRules(rules, `http://a.test/${'abcdefghij'.repeat(20)}`)).toBe(false);
+  expect(fitsRules(rulesOf('@match *://*/*', String.raw`@exclude /(x+)\1!/`), 'http://a.test/xx')).toBe(true);
+});
+
+test.each([
+  ['bank.test', 'https://www.bank.test:8443/a', true],
+  ['Bank.test.', 'http://bank.test/', true],
+  ['bank.test', 'https://mybank.test/', false],
+  ['*.bank.test', 'https://www.bank.test/a', true],
+  ['https://bank.test', 'https://bank.test/a', true],
+  ['https://bank.test/account', 'https://bank.test/account/1', true],
+  ['https://bank.test/account/*', 'https://bank.test/', false],
+  ['localhost:3000', 'http://localhost:3000/a', true],
+  ['localhost:3000', 'http://localhost:4000/a', false],
+  ['192.168.0.1', 'http://192.168.0.1/a', true],
+  ['[::1]', 'http://[::1]/a', true],
+  ['bücher.test', 'http://bücher.test/a', true],
+  ['bank.tld', 'http://bank.co.uk/a', true],
+  ['/login|signin/', 'http://a.test/SignIn', true],
+])('the blocked site %s keeps scripts from %s: %s', (text, url, isBlocked) => {
+  expect(fitsRules(outside([parseSite(text)]), url)).toBe(!isBlocked);
+});
+
+test.each(['a bank', 'a.test, b.test', '/(/', '/path', 'ftp://a.test/'])('%s is no site', (text) => {
+  expect(parseSite(text)).toBeUndefined();
 });

@@ -1,27 +1,45 @@
-import { appendChild, createElement, removeChild } from '../runtime/dom-natives.ts';
-import { each, keys, OwnError, push, toText } from '../runtime/natives.ts';
+import { appendChild, createElement, removeChild, textOf } from '../runtime/dom-natives.ts';
+import { bare, defineProperty, each, keys, OwnError, push, set, toText } from '../runtime/natives.ts';
 import type { Script } from '../runtime/script.ts';
 import { both, type Facade } from './facade.ts';
 
 type Attributes = Record<string, unknown>;
 
-/** Elements and resources. */
-export function pageFacade({ channel, launch }: Script): Facade {
+let lastId = 0;
+
+export function elementFacade({ channel }: Script): Facade {
   /** The relay fills and inserts the element, which frees it from the page's CSP. */
   function addElementTo(parent: Node, tag: string, given?: Attributes): Element {
-    const attributes = given ?? {};
-    const pairs: [string, string][] = [];
-    each(keys(attributes), (name) => push(pairs, [name, toText(attributes[name])]));
-    const element = appendChild<Element>(channel.root, createElement(tag));
+    const values = given ?? {};
+    const attributes: [string, string | boolean][] = [];
+    const element = createElement(tag);
+    each(keys(values), (name) => {
+      const value = values[name];
+      if (typeof value === 'function') set(element, name, value);
+      else if (value !== undefined && value !== null)
+        push(attributes, [name, typeof value === 'boolean' ? value : toText(value)]);
+    });
+    appendChild(channel.root, element);
     const marker = appendChild<Element>(channel.root, createElement('template'));
     channel.send({ type: 'hold-element' });
     // Whatever stayed in the root would lead a script, or the page, to the bridge.
     removeChild(channel.root, element);
     removeChild(channel.root, marker);
     appendChild(parent, marker);
-    if (!channel.send({ type: 'place-element', attributes: pairs }))
+    const id = ++lastId;
+    if (!channel.send({ type: 'place-element', id, attributes }))
       throw new OwnError(`The <${tag}> element cannot be added.`);
+    if (tag === 'style') rewriteByRelay(element, id);
     return element;
+  }
+
+  function rewriteByRelay(style: Element, id: number): void {
+    const text = bare({
+      get: (): string => textOf(style),
+      set: (css: unknown): void => void channel.send({ type: 'restyle', id, css: toText(css ?? '') }),
+      configurable: true,
+    });
+    each(['textContent', 'innerHTML', 'innerText'], (name) => defineProperty(style, name, text));
   }
 
   function addElement(first: Node | string | null, second?: string | Attributes, third?: Attributes): Element {
@@ -35,18 +53,8 @@ export function pageFacade({ channel, launch }: Script): Facade {
     );
   }
 
-  function resource(name: string, form: 'text' | 'url'): string | null {
-    let found: string | null = null;
-    each(launch.resources, (entry) => {
-      if (entry.name === name) found = entry[form];
-    });
-    return found;
-  }
-
   return {
     GM_addElement: both('addElement', addElement),
     GM_addStyle: both('addStyle', (css: string) => addElement('style', { textContent: css })),
-    GM_getResourceText: both('getResourceText', (name: string) => resource(name, 'text')),
-    GM_getResourceURL: both('getResourceUrl', (name: string) => resource(name, 'url')),
   };
 }
