@@ -12,6 +12,7 @@ import { parsePackage } from '../core/skill/parse-package.ts';
 import { normalizeName } from '../core/skill/scalars.ts';
 import { indexScripts } from '../core/skill/script-index.ts';
 import { namedSource } from '../core/skill/source.ts';
+import { toStoredName } from '../core/stored-name.ts';
 import { toolResultSchema } from '../core/tool/result.ts';
 import * as z from '../core/zod.ts';
 import { connect } from './browser/extension-client.ts';
@@ -37,7 +38,7 @@ export async function run(path: string, scriptName: string, options: RunOptions)
   const { files, warnings: found } = await openOne(path);
   const uploads = await Promise.all(
     (options.upload ?? []).map(async (file) => ({
-      path: `${uploadsFolder}/${basename(file)}`,
+      path: `${uploadsFolder}/${toStoredName(basename(file))}`,
       content: new Blob([await readFile(file)]),
     })),
   );

@@ -40,9 +40,17 @@ test.each([
   expect(await run(files, ...args)).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
 
-test('a built-in skill reads an uploaded file, with no network', async () => {
-  const file = join(writeFolder({ 'a.csv': 'x;y\n1;2' }), 'a.csv');
-  const args = ['skills/read-files', 'read_csv', '--params', '{"attachmentId": "a.csv"}', '--allow', '--upload', file];
+test('a built-in skill reads an uploaded file whose name has a backslash, with no network', async () => {
+  const file = join(writeFolder({ 'a\\b.csv': 'x;y\n1;2' }), 'a\\b.csv');
+  const args = [
+    'skills/read-files',
+    'read_csv',
+    '--params',
+    '{"attachmentId": "a_b.csv"}',
+    '--allow',
+    '--upload',
+    file,
+  ];
   expect(JSON.parse((await skillmonkey(['run', ...args])).stdout).rows).toEqual([
     ['x', 'y'],
     ['1', '2'],

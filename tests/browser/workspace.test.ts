@@ -85,3 +85,23 @@ test('the Run panel uploads an attachment, and shows those that name an upload o
       ['shot.png', 1],
     ]);
 });
+
+test('an upload stays one file, also with a backslash or a tab in its name', async () => {
+  const fileOf = (name) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(name) });
+  const page = await extension.openOptions('workspace');
+  await page.getByLabel('Upload', { exact: true }).setInputFiles(['a\\b.csv', '..\\up.csv', 'c\td.csv'].map(fileOf));
+  await page.getByText('c_d.csv').waitFor();
+  const entries = await extension.api('opfs.list', { path: 'uploads' });
+  expect(entries.filter(({ type }) => type === 'directory')).toEqual([]);
+  expect(await run(async (opfs) => (await opfs.readAttachment('a_b.csv')).data.text())).toBe('a\\b.csv');
+  expect(entries).toContainEqual({ name: '.._up.csv', type: 'file', size: 9 });
+
+  const id = await extension.installSkill(oneScript('takes', 'return 1', '@param attachmentId string'));
+  const panel = await extension.openOptions(`skills/${id}/run`);
+  await panel.getByLabel('Upload a file').setInputFiles(fileOf('e\\f.csv'));
+  await expect.poll(() => panel.getByLabel('attachmentId').inputValue()).toBe('e_f.csv');
+
+  const editor = await extension.openOptions(`skills/${id}/edit`);
+  await editor.getByLabel('Upload', { exact: true }).setInputFiles(fileOf('g\\h.csv'));
+  await button(editor, 'assets/g_h.csv').waitFor();
+});

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, type SyntheticEvent, useState } from 'react';
 import { entryOf, isFileName, toSafePath } from '../../../core/skill/package-files.ts';
+import { toStoredName } from '../../../core/stored-name.ts';
 import { ErrorNotice } from '../../shared/feedback.tsx';
 import { t } from '../../shared/messages.ts';
 import { useAction } from '../../shared/use-action.ts';
@@ -52,7 +53,7 @@ export function FilesEditor({ files, query, onChange, onOpen }: FilesEditorProps
 
   async function upload(given: GivenFile[]): Promise<void> {
     for (const { file } of given) {
-      const added = `assets/${file.name.normalize()}`;
+      const added = `assets/${toStoredName(file.name)}`;
       if (files.has(added) && !confirm(t('fileReplaceConfirm', added))) continue;
       // A copy, as a File can no longer be read once it changes on disk.
       const uploaded = await toContent(new Blob([await file.bytes()]));

@@ -72,7 +72,10 @@ export function ParamInput({
 function AttachmentPicker({ onUploaded }: { onUploaded(name: string): void }): ReactNode {
   const { perform, error } = useAction();
   const take = ([given]: GivenFile[]): unknown =>
-    perform(async () => given && (await upload(uploadsFolder, given.path, given.file)) && onUploaded(given.path));
+    perform(async () => {
+      const name = given && (await upload(uploadsFolder, given.path, given.file));
+      if (name) onUploaded(name);
+    });
   return (
     <>
       <FilePicker label={t('uploadAttachment')} onFiles={take} />
