@@ -8,7 +8,7 @@ import { type Subject, stopServiceWorker } from './subject.ts';
 const rounds = 21;
 const timeoutMs = 500;
 
-export const callFiles = { '/xlsx.js': readFileSync('node_modules/xlsx/dist/xlsx.full.min.js', 'utf8') };
+export const callFiles = { '/xlsx.js': readFileSync('node_modules/@e965/xlsx/dist/xlsx.full.min.js', 'utf8') };
 
 const skills = {
   small: [echo, script('spin', 'for (;;) {}', `@timeout ${timeoutMs / 1000}`)],

@@ -1,4 +1,6 @@
-import { build, type Plugin } from 'vite';
+import type { Plugin } from 'vite';
+import { buildExpression } from './build-expression.ts';
+import { noticesOfModules } from './notices.ts';
 
 const pattern = /^\0?(bundle|bundle-file):(.+)$/;
 
@@ -14,23 +16,9 @@ export function bundleAsText(target: string): Plugin {
     async load(id: string): Promise<string | undefined> {
       const [, kind, name] = pattern.exec(id) ?? [];
       if (!name) return undefined;
-      const licenses = `licenses/${name}.md`;
-      const result = await build({
-        configFile: false,
-        publicDir: false,
-        logLevel: 'warn',
-        build: {
-          write: false,
-          target,
-          license: { fileName: licenses },
-          lib: { entry: `src/${name}.ts`, formats: ['iife'], name: 'entry' },
-        },
-      });
-      if (!Array.isArray(result) || !result[0]) throw new Error(`Nothing was built for ${name}.`);
-      const notices = result[0].output.find(({ fileName }) => fileName === licenses);
-      if (notices?.type === 'asset' && String(notices.source).includes('\n## '))
-        this.emitFile({ type: 'asset', fileName: licenses, source: notices.source });
-      const source = `(()=>{'use strict';var entry;${result[0].output[0].code.trim()};return entry})()`;
+      const { expression: source, moduleIds } = await buildExpression(`src/${name}.ts`, target);
+      const notices = noticesOfModules(moduleIds);
+      if (notices) this.emitFile({ type: 'asset', fileName: `licenses/${name}.md`, source: notices });
       if (kind === 'bundle') return `export default ${JSON.stringify(source)}`;
       this.emitFile({ type: 'asset', fileName: `${name}.js`, source });
       return `export default '${name}.js'`;

@@ -15,7 +15,7 @@ if (isGlobal === 'true' && isCopied !== 'true' && process.cwd().includes('_cacac
 // npm writes this file last, so an interrupted install counts as missing.
 if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
   console.error('Installing dependencies…');
-  // No dependency needs its install script, and an optional one of pdf.js would compile native code.
+  // No dependency needs its install script, so none gets to run one.
   const flags = '--include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   // `npm install --global` of a git URL hands its settings down to this.
   execSync(`npm ci ${flags} --no-global --location=project --prefix .`, { stdio: ['ignore', 2, 2] });

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import * as XLSX from '@e965/xlsx';
 import JSZip from 'jszip';
 import { beforeAll, expect, test } from 'vitest';
-import * as XLSX from 'xlsx';
 import { docxOf, pdfOf } from '../fixtures/documents.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
@@ -40,7 +40,7 @@ test('SheetJS reads a workbook', async () => {
   const workbook = XLSX.utils.book_new();
   XLSX.utils.book_append_sheet(workbook, XLSX.utils.json_to_sheet(rows), 'Trips');
   const body = 'return XLSX.utils.sheet_to_json(XLSX.read(await args.file.arrayBuffer()).Sheets.Trips)';
-  await skills.installScript('excel', body, '@param file object', fromNpm('xlsx/dist/xlsx.full.min.js'));
+  await skills.installScript('excel', body, '@param file object', fromNpm('@e965/xlsx/dist/xlsx.full.min.js'));
   expect((await callWithFile('excel', XLSX.write(workbook, { type: 'buffer', bookType: 'xlsx' }))).value).toEqual(rows);
 });
 
@@ -51,11 +51,13 @@ test('mammoth reads a Word document', async () => {
 });
 
 test('pdf.js reads a PDF, although the script does not list its worker', async () => {
-  fromNpm('pdfjs-dist/build/pdf.worker.min.js');
+  // npm has pdf.js only as modules, so the server offers the classic scripts that the build made of them.
+  onCdn('pdfjs-dist/build/pdf.worker.min.js', readFileSync('dist/extension/libraries/pdfjs-worker.js'));
+  const url = onCdn('pdfjs-dist/build/pdf.min.js', readFileSync('dist/extension/libraries/pdfjs.js'));
   const body = `pdfjsLib.GlobalWorkerOptions.workerSrc = '';
     const pdf = await pdfjsLib.getDocument({ data: await args.file.arrayBuffer() }).promise;
     return (await (await pdf.getPage(1)).getTextContent()).items[0].str`;
-  await skills.installScript('pdf', body, '@param file object', fromNpm('pdfjs-dist/build/pdf.min.js'));
+  await skills.installScript('pdf', body, '@param file object', `@require ${url}`);
   expect((await callWithFile('pdf', pdfOf('Hello'))).value).toBe('Hello');
 });
 

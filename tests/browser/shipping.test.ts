@@ -32,6 +32,30 @@ test('the ZIP is within its sizes, and what it unpacks to runs a skill', async (
   expect(await (await extension.driver('app')).run('zipped', 'return 42')).toBe(42);
 });
 
+test('the extension carries our licence, and the notices of what it contains', () => {
+  const text = (path) => readFileSync(path, 'utf8').trim();
+  expect(text('dist/extension/LICENSE')).toBe(text('LICENSE'));
+
+  const notices = textOfFiles('dist/extension/licenses');
+  const files = [
+    // In pages, the service worker, the toolbox and the sandbox.
+    'react/LICENSE dexie/LICENSE dexie/NOTICE modern-tar/LICENSE parse5/LICENSE psl/LICENSE tldts-icann/LICENSE',
+    '@e965/xlsx/LICENSE papaparse/LICENSE turndown/LICENSE turndown-plugin-gfm/LICENSE @mozilla/readability/LICENSE.md',
+    'prettier/LICENSE prettier/THIRD-PARTY-NOTICES.md',
+    // Inside mammoth, and inside its JSZip.
+    'mammoth/LICENSE underscore/LICENSE xmlbuilder/LICENSE lop/LICENSE option/LICENSE dingbat-to-unicode/LICENSE',
+    'base64-js/LICENSE buffer/LICENSE ieee754/LICENSE jszip/LICENSE.markdown pako/LICENSE lie/license.md',
+    'pdfjs-dist/LICENSE pdfjs-dist/cmaps/LICENSE pdfjs-dist/wasm/LICENSE_OPENJPEG pdfjs-dist/wasm/LICENSE_QCMS',
+  ].flatMap((line) => line.split(' '));
+  expect(files.filter((file) => !notices.includes(text(`node_modules/${file}`)))).toEqual([]);
+  for (const holder of ['Google Inc.', 'Glyph & Cog', 'Opera Software', 'Jean-loup Gailly'])
+    expect(notices).toContain(holder);
+  expect(notices).not.toContain('has no licence file');
+  expect(text('dist/extension/licenses/public-suffixes.md')).toMatch(
+    /public-suffixes\.txt.*Public Suffix List.*publicsuffix\.org.*Mozilla Public License 2\.0/s,
+  );
+});
+
 test('the command imports exactly the packages that are installed with it', () => {
   const imports = textOfFiles('dist/cli').matchAll(/^import .*"(?!node:)((?:@[\w.-]+\/)?\w[\w.-]*)/gm);
   expect(new Set(Array.from(imports, ([, name]) => name))).toEqual(new Set(Object.keys(dependencies)));

@@ -15,8 +15,7 @@ if (!args.attachmentId === !args.path) throw new Error('Give either attachmentId
 const { data } = await (args.path ? opfs.read(args.path, 'blob') : opfs.readAttachment(args.attachmentId));
 const { firstPage = 1, limit = 50, password } = args;
 
-const pdf = await pdfjsLib.getDocument({ data: await data.bytes(), password, isEvalSupported: false, verbosity: 0 })
-  .promise;
+const pdf = await pdfjsLib.getDocument({ data: await data.bytes(), password, verbosity: 0 }).promise;
 try {
   const pageCount = pdf.numPages;
   if (!(firstPage >= 1 && firstPage <= pageCount)) throw new Error(`firstPage must be from 1 to ${pageCount}.`);

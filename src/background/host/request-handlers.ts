@@ -3,6 +3,7 @@ import type { fetchApis, requestApis } from '../../core/api/request-apis.ts';
 import { HostError } from '../../core/errors.ts';
 import { suggestedName } from '../features/requests/file-name.ts';
 import { sendRequest } from '../features/requests/send.ts';
+import { readBundledData } from '../features/skills/bundled-data.ts';
 import { saveDownload } from '../platform/save-download.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
@@ -16,6 +17,7 @@ export const requestHandlers = ({
   'fetch.open': (input, { caller }) => fetches.open(caller, onlyWeb(input)),
   'fetch.read': ({ handle }, { caller }) => fetches.read(caller, handle),
   'fetch.close': ({ handle }, { caller }) => fetches.close(caller, handle),
+  'fetch.bundled': ({ url }) => readBundledData(url),
 
   'requests.send': async ({ bodyAs, ...input }, { caller, progress }) => {
     if (caller.kind === 'run') onlyWeb(input);

@@ -62,7 +62,10 @@ export async function addEntry(db: Database, ownerId: string, revision: NewRevis
   const { id: revisionId, manifest, version } = revision;
   const files = revision.files.map(({ bytes: _, ...file }) => file);
   await addFiles(db, revision.files);
+  const earlier = await db.revisions.get(revisionId);
   await db.revisions.put({ id: revisionId, files, digests: files.map(({ digest }) => digest), manifest });
+  // As an earlier release stored it, the same revision also held copies of its bundled libraries.
+  if (earlier) await dropUnusedFiles(db, earlier.digests);
   const id = manifest ? skillEntryId(ownerId, revisionId) : crypto.randomUUID();
   await db.history.put({ ...arrival, id, ownerId, revisionId, version, size: ownSize(files) });
 }

@@ -97,4 +97,10 @@ export const fetchApis = {
     output: z.nullable(z.instanceof(Uint8Array<ArrayBuffer>)),
   },
   'fetch.close': { grants: 'any run', summary: 'Drop the rest of a body.', input: byHandle, output: z.void() },
+  'fetch.bundled': {
+    grants: 'any run',
+    summary: 'A data file of a bundled library. No request is sent.',
+    input: z.object({ url: z.string() }),
+    output: z.instanceof(Uint8Array<ArrayBuffer>),
+  },
 } as const;

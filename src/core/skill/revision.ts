@@ -1,4 +1,5 @@
 import { type Bytes, sha256 } from '../digest.ts';
+import { bundledDigests } from './bundled-digests.ts';
 import type { FileEntry } from './model.ts';
 
 export interface HashedFile extends FileEntry {
@@ -22,10 +23,18 @@ export async function hashFile(path: string, bytes: Bytes): Promise<HashedFile> 
   return { path, bytes, digest: await sha256(bytes), size: bytes.length };
 }
 
-/** Depends on nothing but paths and contents, so it is the same on every machine. */
+const emptyDigest = 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855';
+
+/** Depends on nothing but paths and contents, so it is the same on every machine and in every release. */
 export function hashRevision(files: readonly Omit<FileEntry, 'size'>[]): Promise<string> {
-  const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  return sha256(
-    JSON.stringify(sorted.map(({ path, digest, mimeType }) => (mimeType ? [path, digest, mimeType] : [path, digest]))),
-  );
+  const rows = files
+    .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    .map(({ path, digest, mimeType }) => [path, digestInId(path, digest), ...(mimeType ? [mimeType] : [])]);
+  return sha256(JSON.stringify(rows));
+}
+
+/** The file of a bundled library is empty, and counts as the copy that earlier releases stored there. */
+function digestInId(path: string, digest: string): string {
+  if (digest !== emptyDigest || !path.startsWith(libraryPath(''))) return digest;
+  return bundledDigests.get(path.slice(libraryPath('').length)) ?? digest;
 }

@@ -4,7 +4,7 @@ import { findGrantWarning, isSkillGrant, readGrants } from '../grants.ts';
 import { markerIn, readHeaderBlock, type Tag, tagsNamed, wordsOf } from '../header-block.ts';
 import { limits } from '../limits.ts';
 import { excerpt, splitLines } from '../lines.ts';
-import { bundledLibraries, bundledPath } from './bundled.ts';
+import { bundledNames, bundledPath } from './bundled.ts';
 import type { Param, SkillScript } from './model.ts';
 import { parseParamTag } from './param-tag.ts';
 import { normalizeName } from './scalars.ts';
@@ -84,7 +84,7 @@ function readRequires(file: string, tags: Tag[]): SkillScript['requires'] {
   for (const { value, line } of tags) {
     const url = URL.parse(value.split(/\s/, 1)[0] ?? '');
     if (!url || !(/^https?:$/.test(url.protocol) || bundledPath(url.href))) {
-      const bundled = Object.keys(bundledLibraries).join(', ');
+      const bundled = bundledNames.join(', ');
       throw fileError(
         { file, line },
         `"@require ${excerpt(value)}" needs a full http or https address, or "bundled:" and one of ${bundled}.`,

@@ -15,6 +15,12 @@ export function createFetch(host: Host): typeof fetch {
     const request = new Request(resource, init);
     const { url, method, redirect, signal } = request;
     signal.throwIfAborted();
+    if (url.startsWith('bundled:')) {
+      const bytes = await call('fetch.bundled', { url }).catch((error: unknown) =>
+        Promise.reject(toFailure(error, signal)),
+      );
+      return new Response(bytes);
+    }
     // Read before the body, whose Blob has its type in lower case, which would break a form's boundary.
     const headers = [...request.headers];
     const body = request.body ? await request.blob() : undefined;

@@ -33,7 +33,7 @@ export interface Library {
   readCopy?(): Promise<{ bytes: Bytes; mimeType?: string }>;
   /** Hears that it cannot be downloaded, which then is no failure. May give an earlier copy. */
   onDead?(error: HostError): Promise<HashedFile | undefined>;
-  /** The copy comes with the extension, and needs no check. */
+  /** It comes with the extension, and needs no check. */
   isOurs?: boolean;
 }
 

@@ -40,7 +40,8 @@ export async function prepareSkill(
   const libraries = manifest.scripts.flatMap(({ path: file, requires }) =>
     requires.map(({ url, line }): Library => {
       const bundled = bundledPath(url);
-      const readCopy = bundled ? async () => ({ bytes: await (await fetch(`/${bundled}`)).bytes() }) : undefined;
+      // A run takes the extension's own copy, so the revision holds only the name.
+      const readCopy = bundled ? async () => ({ bytes: new Uint8Array() }) : undefined;
       return {
         url,
         address: url,
