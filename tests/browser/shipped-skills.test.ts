@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { docxOf, pdfOf, xlsxOf } from '../fixtures/documents.ts';
+import { cjkPdfOf, docxOf, pdfOf, xlsxOf } from '../fixtures/documents.ts';
 import { failure } from './support/driver.ts';
 import { useExtension } from './support/extension.ts';
 import { clickInstall, link } from './support/skills.ts';
@@ -163,6 +163,43 @@ test('read_csv names an unclear delimiter, a wrong encoding or an open quote, an
   expect((await failure(read('read_csv', 'a,b\n1,"2\n3,4'))).message).toMatch(/^Line 2: Quoted field unterminated/);
 });
 
+test.each([
+  ['decimal commas', ['price', '1,50', '2,00']],
+  ['whole numbers among them, and no header', ['1,5', '3', '-2,25']],
+  ['groups of thousands', ['sum', '1.234,50', '12 000,00', '1,234,567.80']],
+  ['currencies and units', ['amount', '12,50 €', '€3,20', '(4,00)', '7,5%', '1,5E-03', '2,5 kg']],
+  ['a title', ['Prices, May 2024', 'price', '1,50', '2,00']],
+  ['its first comma far down', ['count', ...Array(150).fill('7'), '7,5']],
+])('read_csv keeps one column with %s whole, and says so', async (_, lines) => {
+  expect(await read('read_csv', lines.join('\r\n'))).toMatchObject({
+    delimiter: 'none',
+    note: expect.stringContaining('one column'),
+    rows: lines.map((line) => [line]),
+  });
+});
+
+test.each([
+  ['a header', 'x,y\n1,50\n2,75'],
+  ['a title and a header', 'Points\nx,y\n1,50\n2,75'],
+  ['quotes', '"1","50"\n"2","75"'],
+  ['a row that is no number', '1,50\n0.5,1\n2,75'],
+])('read_csv splits pairs of numbers with %s', async (_, text) => {
+  const { rows, note } = await read('read_csv', text);
+  expect([rows.at(-1), note]).toEqual([['2', '75'], undefined]);
+});
+
+test.each([
+  ['no header', '1,50\n2,75', '1,50'],
+  ['a header that may be one name', 'Price, EUR\n1,50\n2,75', '1,50'],
+  ['a last line that is no number', 'price\n1,50\n2,75\nsum,4', '1,50'],
+  ['a word before the first number', 'price\nabout 3,10\n1,50\n2,75', '1,50'],
+  ['prose', 'remark\ngood\nfine, thanks\nlate\nnone', 'fine, thanks'],
+])('read_csv asks whether commas separate cells, in a file with %s', async (_, text, line) => {
+  expect((await failure(read('read_csv', text))).message).toContain(`"${line}" could be one cell or several`);
+  expect((await read('read_csv', text, { delimiter: 'none' })).rows).toContainEqual([line]);
+  expect((await read('read_csv', text, { delimiter: ',' })).rows).toContainEqual(line.split(','));
+});
+
 test('read_excel gives values, with dates as text', async () => {
   const book = xlsxOf({
     First: [['x']],
@@ -200,4 +237,16 @@ test('read_pdf gives the text of each page, also at a second call', async () => 
     truncated: true,
   });
   expect((await read('read_pdf', pdf, { firstPage: 2 })).pages).toEqual([{ page: 2, text: 'Two' }]);
+});
+
+test.each([
+  ['UniGB-UCS2-H', 'STSong-Light', 'GB1', '4e2d6587', '中文'],
+  ['GBK-EUC-H', 'STSong-Light', 'GB1', 'd6d0cec4', '中文'],
+  ['ETen-B5-H', 'MSung-Light', 'CNS1', 'a4a4a4e5', '中文'],
+  ['90ms-RKSJ-H', 'HeiseiMin-W3', 'Japan1', '93fa967b8cea', '日本語'],
+  ['UniJIS-UTF16-V', 'HeiseiMin-W3', 'Japan1', '65e5672c', '日本'],
+  ['Identity-H', 'HeiseiMin-W3', 'Japan1', '034b034d', 'あい'],
+  ['KSCms-UHC-H', 'HYSMyeongJo-Medium', 'Korea1', 'c7d1b1db', '한글'],
+])('read_pdf reads a font with the character map %s', async (cMap, name, ordering, hex, text) => {
+  expect((await read('read_pdf', cjkPdfOf({ cMap, name, ordering, hex }))).pages).toEqual([{ page: 1, text }]);
 });
