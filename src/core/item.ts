@@ -37,7 +37,8 @@ export const updateStatusSchema = z.object({
       contentId: z.string(),
     }),
   ),
-  failure: z.optional(z.object({ message: z.string(), at: z.number() })),
+  /** The schedule does not ask again before `retryAt`, which the server has named. */
+  failure: z.optional(z.object({ message: z.string(), at: z.number(), retryAt: z.optional(z.number()) })),
 });
 
 export const updateResultSchema = z.object({

@@ -289,14 +289,17 @@ describe('a link in a private tab', () => {
     await follow(`${url}?a=1#top`);
     const review = await findReview();
     expect(await privateUrls()).toEqual(['http://app.test/private']);
-    expect(cookiesSentTo('api.test')).toEqual(['who=private', 'who=seen']);
+    expect(cookiesSentTo('api.test')).toEqual(['who=private']);
+    expect(await cookiesIn('private')).toEqual(['who=seen']);
     expect(await cookiesIn('normal')).toEqual(['who=normal']);
 
     await review.getByRole('button', { name: 'Install', exact: true }).click();
     await expect.poll(() => extension.api('userscripts.list')).toHaveLength(2);
 
+    await review.reload();
+    await review.getByRole('button', { name: 'Reinstall' }).waitFor();
     await (await extension.open(`${url}?a=1`)).getByRole('heading', { name: 'Linked' }).waitFor();
-    expect(cookiesSentTo('api.test')[2]).toBe('who=normal');
+    expect(cookiesSentTo('api.test')).toEqual(['who=private', 'who=seen', 'who=normal']);
   });
 
   test('to a skill closes the tab that was opened for it, and the skill’s files come privately', async () => {
@@ -313,7 +316,24 @@ describe('a link in a private tab', () => {
     await secret.page.evaluate((url) => void open(url), url);
     await findReview();
     await expect.poll(privateUrls).toEqual(['http://app.test/private']);
-    expect(cookiesSentTo('api.test')).toEqual(['who=private', 'who=private', 'who=private']);
+    expect(cookiesSentTo('api.test')).toEqual(['who=private', 'who=private']);
+  });
+
+  test('to a skill on GitHub’s file host asks github.com privately too', async () => {
+    const url = extension.server.serve(
+      'https://raw.githubusercontent.com/o/r/main/a.cat.md',
+      '',
+      { 'content-type': 'text/plain' },
+      404,
+    );
+    extension.server.serve('https://github.com/o/r/raw/main/a.cat.md', skillMd('hub'), {
+      'content-type': 'text/plain',
+    });
+    for (const value of ['normal', 'private'])
+      await setCookie(value, { url: 'https://github.com/', name: 'who', value });
+    await follow(url);
+    await findReview();
+    expect(cookiesSentTo('github.com')).toEqual(['who=private']);
   });
 
   test('leaves the last private tab open', async () => {

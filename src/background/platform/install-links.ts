@@ -1,14 +1,16 @@
+import { limits } from '../../core/limits.ts';
 import { pages } from '../../core/pages.ts';
 import { skillAddress } from '../../core/skill/address.ts';
 import { userscriptAddress } from '../../core/userscript/model.ts';
-import { listen, withScope } from './abortable.ts';
-import { fetchHops, fromResponse, type Header, headerOf } from './http/fetch-hops.ts';
+import { listen, untilAborted, withScope } from './abortable.ts';
+import { byteLimit, requestFile } from './http/download.ts';
+import { type HttpResponse, headerOf } from './http/fetch-hops.ts';
 import { isPrivateReview } from './http/private-reviews.ts';
 import { idsWithin } from './http/rule-ids.ts';
 import { type Rule, withSessionRule } from './http/session-rules.ts';
+import { keepStarted } from './http/started-downloads.ts';
 import { ruleIds } from './shared-state.ts';
 
-const lookMs = 30_000;
 const addresses = [userscriptAddress, skillAddress];
 export const installAddress = new RegExp(addresses.join('|'), 'i');
 
@@ -68,16 +70,21 @@ export async function letThroughIfPage(
   await withSessionRule(letTabThrough(tabId), () => withScope(outer, untilFailed));
 }
 
-export function isPage(link: string, outer: AbortSignal, privateStoreId?: string): Promise<boolean> {
-  return withScope(AbortSignal.any([outer, AbortSignal.timeout(lookMs)]), async (signal) => {
-    const url = new URL(link);
-    const headers: Header[] = [['accept', 'text/html,application/xhtml+xml,*/*;q=0.8']];
-    const response = privateStoreId
-      ? await fetchHops(
-          { url, method: 'GET', headers, sendsCookies: true, privateStoreId, redirect: 'follow', signal },
-          async () => {},
-        )
-      : fromResponse(url, await fetch(url, { signal, headers, credentials: 'include', cache: 'no-cache' }));
-    return /^(text\/html|application\/xhtml)/i.test(headerOf(response, 'content-type') ?? '');
-  }).catch(() => false);
+/** If the link is no web page, its download goes on, and the review gets the file or the failure. */
+export async function isPage(url: string, outer: AbortSignal, privateStoreId?: string): Promise<boolean> {
+  const controller = new AbortController();
+  const stop = (): void => controller.abort();
+  const { promise: answer, resolve: onAnswer } = Promise.withResolvers<HttpResponse>();
+  const file = requestFile({
+    ...{ url, subject: url, sendsCookies: true, privateStoreId, signal: controller.signal, onAnswer },
+    accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+    countBytes: new RegExp(skillAddress, 'i').test(url)
+      ? byteLimit(limits.skillDownloadBytes, 'A download of skills')
+      : byteLimit(limits.userscriptBytes, 'A userscript'),
+  });
+  const response = await untilAborted(Promise.race([answer, file.then(() => answer)]), outer).catch(() => undefined);
+  const isWebPage = /^(text\/html|application\/xhtml)/i.test((response && headerOf(response, 'content-type')) ?? '');
+  if (isWebPage || outer.aborted) stop();
+  else keepStarted(url, privateStoreId, { file, stop });
+  return isWebPage;
 }

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Bytes } from '../../../core/digest.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { ItemKind, UpdateResult } from '../../../core/item.ts';
+import { ServerBusy } from '../../platform/http/retry-after.ts';
 import type { UpdateStore } from '../../store/update-store.ts';
 
 const checksAtOnce = 4;
@@ -33,7 +34,11 @@ export function checkUpdates(store: UpdateStore, items: Updatable[]): Promise<Up
   return pLimit(checksAtOnce).map(items, async (item) => {
     const { id, kind, name } = item;
     const result = await check(store, item).catch(async (error: unknown) => {
-      const failure = { message: messageOf(error), at: Date.now() };
+      const failure = {
+        message: messageOf(error),
+        at: Date.now(),
+        ...(error instanceof ServerBusy && { retryAt: error.retryAt }),
+      };
       await store.record(item, { ...(await store.get(id)), failure });
       return { outcome: 'failed', detail: failure.message } as const;
     });

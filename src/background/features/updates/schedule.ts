@@ -38,7 +38,7 @@ export async function scheduleUpdates({ settings }: UpdateDeps): Promise<void> {
   await setAlarm('check-updates', { when: Math.max(due, Date.now() + minuteMs), periodInMinutes: 60 });
 }
 
-/** Checks everything, or between two such rounds only what has failed. */
+/** Checks everything, or between two such rounds only what has failed. It leaves out what a server has put off. */
 export async function checkOnSchedule(deps: UpdateDeps): Promise<void> {
   const { settings, updates, spaces } = deps;
   const [{ updateIntervalDays }, round, statuses] = await Promise.all([
@@ -47,18 +47,20 @@ export async function checkOnSchedule(deps: UpdateDeps): Promise<void> {
     updates.getAll(),
   ]);
   const retry = Date.now() < round.checkedAt + updateIntervalDays * dayMs ? round.retry : undefined;
-  const due = (await listUpdatable(deps)).filter(
-    ({ id, isScheduled }) => isScheduled && (!retry || statuses.get(id)?.failure),
-  );
-  const [results, haveSpacesFailed] = await Promise.all([
-    checkUpdates(updates, due),
-    spaces.refreshAll(retry !== undefined),
-  ]);
+  const scheduled = (await listUpdatable(deps)).filter(({ isScheduled }) => isScheduled);
+  const due = scheduled.filter(({ id }) => {
+    const failure = statuses.get(id)?.failure;
+    return failure ? (failure.retryAt ?? 0) <= Date.now() : !retry;
+  });
+  const [, haveSpacesFailed] = await Promise.all([checkUpdates(updates, due), spaces.refreshAll(retry !== undefined)]);
 
   const count = retry ? retry.count + 1 : 0;
-  const hasFailed = haveSpacesFailed || results.some(({ outcome }) => outcome === 'failed');
+  const after = await updates.getAll();
+  const allowedAt = scheduled.flatMap(({ id }) => after.get(id)?.failure ?? []).map(({ retryAt = 0 }) => retryAt);
+  if (haveSpacesFailed) allowedAt.push(0);
+  const at = Math.max(Date.now() + firstRetryMs * 2 ** count, Math.min(...allowedAt));
   await settings.setUpdateRound({
     checkedAt: retry ? round.checkedAt : Date.now(),
-    retry: hasFailed ? { at: Date.now() + firstRetryMs * 2 ** count, count } : undefined,
+    retry: allowedAt.length > 0 ? { at, count } : undefined,
   });
 }

@@ -1,10 +1,15 @@
 import type { Bytes } from '../../../core/digest.ts';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes } from '../../../core/limits.ts';
+import { delay } from '../abortable.ts';
 import { type Admit, fetchHops, fromResponse, type Header, type HttpResponse, headerOf } from './fetch-hops.ts';
-import { findPrivateReview } from './private-reviews.ts';
+import { findPrivateReview, type PrivateReview } from './private-reviews.ts';
+import { askedWaitMs, ServerBusy } from './retry-after.ts';
+import { takeStarted } from './started-downloads.ts';
 
 const silenceMs = 30_000;
+/** How far a download goes along with `Retry-After` by itself. */
+const patience = { waitMs: 10_000, retries: 2 };
 
 export interface Download {
   url: string;
@@ -39,17 +44,41 @@ export function byteLimit(maxBytes: number, subject: string): Download['countByt
   };
 }
 
-/** Reads a whole file, giving up on a silent server. */
-export async function download({
+/** Reads a whole file, or takes over the request that an install link has just made for it. */
+export async function download(wanted: Download): Promise<Downloaded> {
+  const { url, sendsCookies, admit, signal, countBytes } = wanted;
+  const review = sendsCookies ? await findPrivateReview(url) : undefined;
+  const privateStoreId = wanted.privateStoreId ?? review?.storeId;
+  const started = sendsCookies && !admit ? takeStarted(url, privateStoreId, signal) : undefined;
+  if (!started) return requestFile({ ...wanted, privateStoreId, review });
+
+  const file = await started;
+  review?.cover(file.url);
+  countBytes(file.bytes.length);
+  return file;
+}
+
+interface FileRequest extends Download {
+  review?: PrivateReview;
+  accept?: string;
+  /** Sees the final answer before its status is judged and its body read. */
+  onAnswer?(response: HttpResponse): void;
+}
+
+/** Always asks the server. Gives up on a silent one, and waits a little for a busy one. */
+export async function requestFile({
   url,
   subject,
   sendsCookies = false,
-  privateStoreId: givenStoreId,
+  privateStoreId,
   admit,
   credential,
   signal: outer,
   countBytes,
-}: Download): Promise<Downloaded> {
+  review,
+  accept = '*/*',
+  onAnswer,
+}: FileRequest): Promise<Downloaded> {
   const controller = new AbortController();
   const signal = AbortSignal.any(outer ? [controller.signal, outer] : [controller.signal]);
   let hasAnswered = false;
@@ -60,22 +89,22 @@ export async function download({
   };
 
   async function send(address: URL): Promise<HttpResponse> {
-    const review = sendsCookies ? await findPrivateReview(address.href) : undefined;
-    const privateStoreId = givenStoreId ?? review?.storeId;
+    const headers: Header[] = [['accept', accept]];
+    restartClock();
     if (!admit && !privateStoreId) {
       const response = await fetch(address, {
         signal,
+        headers,
         credentials: sendsCookies ? 'include' : 'omit',
         cache: 'no-cache',
       });
       return fromResponse(new URL(response.url), response);
     }
-    const headers = credential ? [credential] : [];
     return fetchHops(
       {
         url: address,
         method: 'GET',
-        headers,
+        headers: credential ? [credential] : headers,
         credentialName: credential?.[0],
         sendsCookies,
         privateStoreId,
@@ -91,10 +120,23 @@ export async function download({
     );
   }
 
+  async function sendPatiently(address: URL): Promise<HttpResponse> {
+    for (let retries = 0; ; retries++) {
+      const response = await send(address);
+      const waitMs = askedWaitMs(response);
+      if (waitMs === undefined) return response;
+      if (waitMs > patience.waitMs || retries === patience.retries)
+        throw new ServerBusy(subject, response.status, waitMs);
+      await response.body?.cancel();
+      restartClock();
+      await delay(waitMs, signal);
+    }
+  }
+
   try {
-    restartClock();
     if (!/^(https?|data):/i.test(url)) throw new Error('it is not an http or https address');
-    const response = await send(new URL(url));
+    const response = await sendPatiently(new URL(url));
+    onAnswer?.(response);
     if (response.status >= 300) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
 
     hasAnswered = true;
