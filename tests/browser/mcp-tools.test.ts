@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { zip } from '../fixtures/backups.ts';
 import { png } from '../fixtures/folders.ts';
 import { skillMd, skillScript } from '../fixtures/sources.ts';
 import { plainTool } from '../fixtures/tools.ts';
@@ -174,6 +175,15 @@ describe('save', () => {
     await extension.passMinutes(5);
     expect(await extension.approved(agent.save({ url }), 'Allow once')).toMatchObject({ slug: 'imported' });
     expect(extension.server.requestsTo('import.test').map(({ headers }) => headers.cookie)).toEqual([undefined]);
+  });
+
+  test('a GitHub folder needs approval of the archive’s host alone, and is not asked for again', async () => {
+    const archive = await zip({ 'r-main/a/SKILL.md': skillMd('hub-a'), 'r-main/b/SKILL.md': skillMd('hub-b') });
+    extension.server.serve('https://codeload.github.com/o/r/zip/main', archive);
+    const save = (folder) => agent.save({ url: `https://github.com/o/r/tree/main/${folder}` });
+    expect(await extension.approved(save('a'))).toMatchObject({ slug: 'hub-a' });
+    expect(await save('b')).toMatchObject({ slug: 'hub-b' });
+    expect(extension.server.requestsTo('github.com')).toEqual([]);
   });
 
   test('a save goes on from the last one, also where that was a revert, or from the revision that it names', async () => {

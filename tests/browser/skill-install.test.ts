@@ -103,8 +103,8 @@ test.each(['tree/feature/x/skills/hub', 'blob/feature/x/skills/hub/SKILL.cat.md'
       ...under('r-x/skills/hub', oneScript('hub', `return "${path}"`)),
       ...under('r-x/skills/hub2', oneScript('other', '')),
     };
-    extension.server.serve('https://codeload.github.com/o/r/zip/feature', '', {}, 404);
-    extension.server.serve('https://codeload.github.com/o/r/zip/feature/x', await zipOf(files));
+    extension.server.serve('https://github.com/o/r/archive/feature.zip', '', {}, 404);
+    extension.server.serve('https://github.com/o/r/archive/feature/x.zip', await zipOf(files));
     await clickInstall(await paste(`github.com/o/r/${path}`));
     expect(await skills.call('hub', 'main')).toBe(path);
     expect(await skills.get('other')).toBeNull();

@@ -3,7 +3,7 @@ import { hashRevision } from '../../../core/skill/revision.ts';
 import { compareSkillVersions } from '../../../core/skill/version.ts';
 import { upstreamOf } from '../../store/draft-store.ts';
 import type { SkillRow } from '../../store/schema.ts';
-import { downloadPackages } from '../install/download-skills.ts';
+import { type Archives, downloadPackages } from '../install/download-skills.ts';
 import { readPackage } from '../install/prepare-skill.ts';
 import { readContents } from '../install/review.ts';
 import type { SkillDeps } from '../skills/deps.ts';
@@ -15,11 +15,12 @@ interface Remote {
   problem?: string;
 }
 
-/** A skill's update always waits for the user. The skills of one collection share a download. */
+/** A skill's update always waits for the user. The skills of one collection or repository share a download. */
 export function updatableSkills(deps: SkillDeps, skills: readonly SkillRow[]): Updatable[] {
   const remotes = new Map<string, Promise<Remote>>();
+  const archives: Archives = new Map();
   function remoteAt(url: string): Promise<Remote> {
-    const remote = remotes.get(url) ?? readRemote(deps, url);
+    const remote = remotes.get(url) ?? readRemote(deps, url, archives);
     remotes.set(url, remote);
     return remote;
   }
@@ -31,9 +32,9 @@ export function updatableSkills(deps: SkillDeps, skills: readonly SkillRow[]): U
   }));
 }
 
-async function readRemote(deps: SkillDeps, url: string): Promise<Remote> {
+async function readRemote(deps: SkillDeps, url: string, archives: Archives): Promise<Remote> {
   const remote: Remote = { byName: new Map() };
-  for (const found of await downloadPackages(deps, url)) {
+  for (const found of await downloadPackages(deps, url, { archives })) {
     try {
       const { manifest, files } = await readPackage(deps, found.files);
       remote.byName.set(manifest.name, { version: manifest.version, contentId: await hashRevision(files) });

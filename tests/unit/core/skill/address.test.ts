@@ -13,8 +13,23 @@ test.each([
   ['https://github.com/o/r/blob/v1/SKILL.md#usage', [zip('v1', '')]],
   ['https://github.com/o/r/blob/main/a.zip', [{ url: 'https://raw.githubusercontent.com/o/r/main/a.zip' }]],
   ['https://github.com/o/r/releases/download/v1/a.zip', [{ url: 'https://github.com/o/r/releases/download/v1/a.zip' }]],
-])('%s is downloaded from the right place', (address, expected) => {
-  expect(downloadsFor(new URL(address))).toEqual(expected);
+])('%s is downloaded from the right place without cookies', (address, expected) => {
+  expect(downloadsFor(new URL(address), false)).toEqual(expected);
+});
+
+const archive = (ref, within) => ({ url: `https://github.com/o/r/archive/${ref}.zip`, within });
+const raw = { url: 'https://github.com/o/r/raw/main/a.cat.md', isBase: true };
+const onFileHost = 'https://raw.githubusercontent.com/o/r/main/a.cat.md?token=old';
+
+test.each([
+  ['https://example.com/o/r/raw/main/a.md', [{ url: 'https://example.com/o/r/raw/main/a.md' }]],
+  ['https://www.github.com/o/r.git', [archive('HEAD', '')]],
+  ['https://github.com/o/r/tree/main/a', [archive('main', 'a/'), archive('main/a', '')]],
+  ['https://github.com/o/r/blob/main/a.cat.md?plain=1', [raw]],
+  [raw.url, [raw]],
+  [onFileHost, [{ url: onFileHost }, raw]],
+])('%s is downloaded from the host that knows the cookies', (address, expected) => {
+  expect(downloadsFor(new URL(address), true)).toEqual(expected);
 });
 
 test.each([
