@@ -1,6 +1,7 @@
 import JSZip from 'jszip';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test } from 'vitest';
 import {
+  greasemonkeyFiles,
   libraryUrl,
   scriptCatFiles,
   second,
@@ -25,7 +26,7 @@ afterEach(async () => {
 test.each([
   ['a Tampermonkey ZIP', zip(tampermonkeyFiles), 404],
   ['a ScriptCat ZIP', zip(scriptCatFiles), 404],
-  ['a Tampermonkey JSON file', tampermonkeyJson, 200],
+  ['a Tampermonkey JSON file', tampermonkeyJson, 404],
   ['a Violentmonkey ZIP', zip(violentmonkeyFiles), 200],
 ])('%s is previewed, and then its scripts run with their values and overrides', async (_, bytes, libraryStatus) => {
   // A backup that has the library needs no server for it.
@@ -49,6 +50,53 @@ test.each([
   expect(await extension.evaluate(async () => (await chrome.userScripts.getScripts()).at(-1).matches)).toEqual([
     'http://added.test/*',
   ]);
+});
+
+test('a Greasemonkey ZIP brings its switches, values, rules and libraries', async () => {
+  extension.server.serve(libraryUrl, '', {}, 404);
+  const page = await chooseBackup(extension, zip(greasemonkeyFiles));
+  await page.getByText('A backup from Greasemonkey').waitFor();
+  expect(await confirmImport(page)).toBe('Imported 2 of 2.');
+  expect((await listScripts()).map(({ enabled }) => enabled)).toEqual([true, false]);
+  expect(await readReport(await extension.open('http://added.test/'))).toEqual([
+    'object',
+    'héllo',
+    4.5,
+    false,
+    [1, { a: null }],
+  ]);
+});
+
+test('an import adds to the blocked sites, and its preview names only what is new', async () => {
+  const blocked = async () => (await extension.api('preferences.get')).blockedSites;
+  const change = (add, remove = []) => extension.api('preferences.changeBlockedSites', { add, remove });
+  onTestFinished(async () => void (await change([], await blocked())));
+  const withBlacklist = (blacklist) => zip({ 'Second.user.js': second, violentmonkey: { settings: { blacklist } } });
+  const settingsLine = (page) => page.locator('label', { hasText: 'General settings' }).innerText();
+
+  await change(['mine.test', 'https://known.test/*']);
+  const page = await chooseBackup(
+    extension,
+    withBlacklist('https://known.test/*\n@match https://a.bank.test/*\n*.bank.test'),
+  );
+  expect(await settingsLine(page)).toContain(
+    'changes “Sites on which no userscript runs” (+ *://*.bank.test/*) · These lines',
+  );
+  expect(await confirmImport(page)).toMatch(/^Imported 2 of 2\..*did not come along: "@match https:\/\/a\.bank\.test/s);
+  const all = ['mine.test', 'https://known.test/*', '*://*.bank.test/*'];
+  expect(await blocked()).toEqual(all);
+
+  const again = await chooseBackup(extension, withBlacklist('*.bank.test'));
+  await again.getByRole('checkbox', { name: 'Second' }).waitFor();
+  expect(await again.getByText('General settings').count()).toBe(0);
+
+  const own = await exportBackup(extension, false);
+  expect(await settingsLine(await chooseBackup(extension, own))).toContain('the same as here');
+  await change(['later.test'], ['mine.test']);
+  const restoring = await chooseBackup(extension, own);
+  expect(await settingsLine(restoring)).toContain('(+ mine.test)');
+  await confirmImport(restoring);
+  expect(await blocked()).toEqual([...all.slice(1), 'later.test', 'mine.test']);
 });
 
 test('each item that fails gets a line, and a script whose library is gone is kept', async () => {

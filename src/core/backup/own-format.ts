@@ -6,10 +6,12 @@ import { type ValueEntries, valueEntriesSchema } from '../userscript/model.ts';
 import { codeDigestOf } from '../userscript/revision.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
+import { readBlacklist } from './blocked-sites.ts';
 import { earlierBackupSchema, upgradeBackup } from './earlier-formats.ts';
-import { type ImportPlan, type PlanItem, type PlannedEntry, readJson } from './import-plan.ts';
+import type { ImportPlan, PlanItem, PlannedEntry } from './import-plan.ts';
 import { type Backup, backupSchema, filePath, indexPath, valuesPath, workspaceFolder } from './index-format.ts';
 import { type BackupEntry, backupFormat } from './model.ts';
+import { readJson } from './read-json.ts';
 
 type ReadValues = (kind: 'userscript' | 'skill', position: number) => Promise<ValueEntries>;
 
@@ -33,7 +35,12 @@ export async function planOwnBackup(files: Map<string, ListedFile>): Promise<Imp
     }),
   });
 
-  const items: PlanItem[] = [{ kind: 'settings', label: '', preferences: backup.preferences }];
+  const { blockedSites, note } = readBlacklist(
+    (backup.preferences.blockedSites ?? []).map((text) => ({ text, site: text })),
+  );
+  const items: PlanItem[] = [
+    { kind: 'settings', label: '', preferences: { ...backup.preferences, blockedSites }, note },
+  ];
   for (const [position, { history, ...data }] of backup.userscripts.entries()) {
     const common = {
       data,

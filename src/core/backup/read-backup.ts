@@ -2,6 +2,7 @@ import { listArchive, readAll } from '../archive.ts';
 import { HostError } from '../errors.ts';
 import { formatBytes, limits } from '../limits.ts';
 import { decodeUtf8 } from '../utf8.ts';
+import { detailsFile, planGreasemonkey } from './greasemonkey.ts';
 import type { ImportPlan } from './import-plan.ts';
 import { indexPath, ownFolder } from './index-format.ts';
 import { planOwnBackup } from './own-format.ts';
@@ -42,5 +43,6 @@ async function planArchive(archive: Blob): Promise<ImportPlan> {
     return planOwnBackup(new Map(ours.map((file) => [file.path.slice(around.length), file])));
   }
   const files = await readAll(listed);
-  return violentmonkey ? planViolentmonkey(files, violentmonkey) : planTampermonkeyZip(files);
+  if (violentmonkey) return planViolentmonkey(files, violentmonkey);
+  return find(detailsFile) ? planGreasemonkey(files) : planTampermonkeyZip(files);
 }

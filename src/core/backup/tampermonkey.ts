@@ -1,46 +1,19 @@
 import type { Files } from '../archive.ts';
-import { HostError } from '../errors.ts';
-import { type RuleLists, runAtValues, type UserscriptSettings } from '../userscript/model.ts';
+import type { Bytes } from '../digest.ts';
+import { HostError, messageOf } from '../errors.ts';
+import type { UserscriptMetadata } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
+import { type CachedFile, type ForeignScript, planForeign, readCached } from './foreign-scripts.ts';
+import type { ImportPlan, PlanItem } from './import-plan.ts';
+import { lenient, readJson, readJsonFile, section, table } from './read-json.ts';
+import { configSchema, planConfig, selfMetaSchema, withSelfMeta } from './scriptcat.ts';
+import { generalSettingsSchema, optionsSchema, planGeneralSettings, readOptions } from './tampermonkey-options.ts';
+import { readTypedValues } from './typed-values.ts';
 
-/** ScriptCat's backups have the same layout, and add `selfMeta` and `checkUpdate`. */
+const { text, flag, number } = lenient;
 
-const { texts, text, flag, number } = lenient;
-const section = <Shape extends z.core.$ZodShape>(shape: Shape): z.ZodMiniType<z.infer<z.ZodMiniObject<Shape>>> =>
-  z.pipe(
-    z.transform((value) => value ?? {}),
-    z.object(shape),
-  );
-const headerLines = z.catch(z.optional(z.array(z.string())), undefined);
-
-const optionsSchema = section({
-  check_for_updates: flag,
-  user_modified: number,
-  run_at: text,
-  noframes: flag,
-  tags: texts,
-  override: section({
-    ...{ use_matches: texts, use_includes: texts, use_excludes: texts, use_connects: texts },
-    ...{ merge_matches: flag, merge_includes: flag, merge_excludes: flag, merge_connects: flag },
-  }),
-});
-const selfMetaSchema = section({
-  match: headerLines,
-  include: headerLines,
-  exclude: headerLines,
-  connect: headerLines,
-  tag: texts,
-  'run-at': texts,
-});
-const storageSchema = section({
-  data: z.pipe(
-    z.transform((value) => value ?? {}),
-    z.custom<Record<string, unknown>>((value) => typeof value === 'object'),
-  ),
-});
-
+const storageSchema = section({ data: z.nullish(table) });
 const optionsFileSchema = z.object({
   options: optionsSchema,
   settings: section({ enabled: flag, position: number, checkUpdate: flag }),
@@ -49,15 +22,19 @@ const optionsFileSchema = z.object({
 });
 const cacheEntrySchema = z.object({ url: z.string(), mimetype: text });
 
-const jsonBackupSchema = z.object({ scripts: z.array(z.looseObject({ name: text })) });
-const jsonScriptSchema = z.object({
-  options: optionsSchema,
-  storage: storageSchema,
-  enabled: flag,
-  position: number,
-  file_url: text,
+const jsonBackupSchema = z.object({
+  scripts: z.array(z.looseObject({ name: text })),
+  settings: z.catch(generalSettingsSchema, generalSettingsSchema.parse({})),
 });
+const list = z.catch(z.array(z.unknown()), []);
+const jsonScriptSchema = z.object({
+  ...{ options: optionsSchema, storage: storageSchema, enabled: flag, position: number },
+  // The oldest exports have `update_url`.
+  ...{ file_url: text, update_url: text, requires: list, resources: list },
+});
+const jsonCacheEntrySchema = z.object({ meta: cacheEntrySchema, source: z.string() });
 
+/** ScriptCat's backups have this layout too. */
 export function planTampermonkeyZip(files: Files): ImportPlan {
   const stems = [...files.keys()]
     .filter((path) => path.endsWith('.user.js') && !path.includes('.user.js-'))
@@ -67,115 +44,93 @@ export function planTampermonkeyZip(files: Files): ImportPlan {
     if (/\.(requires|resources)\.json$/.test(path))
       descriptors.get(path.slice(0, path.indexOf('.user.js-')))?.push(path);
   }
-  const read = <T>(path: string, schema: z.ZodMiniType<T>): T =>
-    readJson(path, files.has(path) ? decodeUtf8(path, files.get(path)) : '{}', schema);
-  let isScriptCat = [...files.keys()].some((path) => path.endsWith('scriptcat-config.json'));
+  const hasConfig = [...files.keys()].some(isScriptCatConfig);
+  let isScriptCat = hasConfig;
 
-  function readDetails(stem: string): ForeignScript {
-    const { options, settings, meta, selfMeta } = read(`${stem}.options.json`, optionsFileSchema);
-    isScriptCat ||= meta.sc_uuid !== '';
-    const assets = (descriptors.get(stem) ?? []).flatMap((path) => {
-      const { url, mimetype } = read(path, cacheEntrySchema);
-      const bytes = files.get(path.replace(/\.\w+\.json$/, ''));
-      return bytes ? { url, mimeType: mimetype, content: new Blob([bytes]) } : [];
-    });
+  function readDetails(stem: string, metadata: UserscriptMetadata): ForeignScript {
+    const { options, settings, meta, selfMeta } = readJsonFile(files, `${stem}.options.json`, optionsFileSchema);
+    const isTheirs = hasConfig || meta.sc_uuid !== '';
+    isScriptCat ||= isTheirs;
+    // ScriptCat writes `check_for_updates: false` for every script, whatever it does.
+    const check_for_updates = settings.checkUpdate ?? (isTheirs ? true : options.check_for_updates);
+    const common = readOptions({ ...options, check_for_updates }, metadata);
+    const own = isTheirs ? withSelfMeta(common.settings, selfMeta, metadata) : { settings: common.settings, notes: [] };
     return {
       enabled: settings.enabled,
       position: settings.position,
       installUrl: meta.file_url,
-      isEdited: Boolean(options.user_modified),
-      settings: withSelfMeta(
-        toSettings({ ...options, check_for_updates: settings.checkUpdate ?? options.check_for_updates }),
-        selfMeta,
-      ),
-      values: readTypedValues(read(`${stem}.storage.json`, storageSchema).data),
-      assets,
+      isEdited: common.isEdited,
+      settings: own.settings,
+      notes: [...common.notes, ...own.notes],
+      values: readTypedValues(readJsonFile(files, `${stem}.storage.json`, storageSchema).data ?? {}),
+      assets: readCached(descriptors.get(stem) ?? [], (path) => {
+        const { url, mimetype } = readJsonFile(files, path, cacheEntrySchema);
+        return { url, mimeType: mimetype, bytes: files.get(path.replace(/\.\w+\.json$/, '')) };
+      }),
     };
   }
 
-  const items = planForeign(
+  const scripts = planForeign(
     stems.map((stem) => ({
       label: `${stem}.user.js`,
       readCode: () => decodeUtf8(`${stem}.user.js`, files.get(`${stem}.user.js`)),
-      readDetails: () => readDetails(stem),
+      readDetails: (metadata) => readDetails(stem, metadata),
     })),
   );
-  for (const label of files.keys()) {
-    if (label.endsWith('.user.sub.js'))
-      items.push({
-        kind: 'unreadable',
-        label,
-        reason: 'Subscriptions are not supported. Their scripts are imported one by one.',
-      });
+  const others = [...files.keys()].flatMap((path) => planOtherFile(files, path));
+  return { source: isScriptCat ? 'ScriptCat' : 'Tampermonkey', items: [...others, ...scripts] };
+}
+
+const isScriptCatConfig = (path: string): boolean => path.endsWith('scriptcat-config.json');
+
+function planOtherFile(files: Files, path: string): PlanItem[] {
+  const unreadable = (reason: string): PlanItem[] => [{ kind: 'unreadable', label: path, reason }];
+  if (path.endsWith('.user.sub.js'))
+    return unreadable('Subscriptions are not supported. Their scripts are imported one by one.');
+  try {
+    if (isScriptCatConfig(path)) return planConfig(readJsonFile(files, path, configSchema));
+    return /(^|\/)Tampermonkey\.global\.json$/.test(path)
+      ? planGeneralSettings(readJsonFile(files, path, generalSettingsSchema))
+      : [];
+  } catch (error) {
+    return unreadable(messageOf(error));
   }
-  return { source: isScriptCat ? 'ScriptCat' : 'Tampermonkey', items };
 }
 
 export function planTampermonkeyJson(name: string, json: string): ImportPlan {
-  const sources = readJson(name, json, jsonBackupSchema).scripts.map((script) => ({
+  const { scripts, settings } = readJson(name, json, jsonBackupSchema);
+  const sources = scripts.map((script) => ({
     label: script.name,
     readCode(): string {
       if (typeof script.source !== 'string') throw new HostError('invalid_file', 'The backup has no code for it.');
-      return decodeUtf8(
-        script.name,
-        Uint8Array.from(atob(script.source), (character) => character.charCodeAt(0)),
-      );
+      return decodeUtf8(script.name, toBytes(atob(script.source)));
     },
-    readDetails(): ForeignScript {
-      const { options, storage, enabled, position, file_url } = jsonScriptSchema.parse(script);
+    readDetails(metadata: UserscriptMetadata): ForeignScript {
+      const { options, storage, enabled, position, requires, resources, ...urls } = jsonScriptSchema.parse(script);
       return {
+        ...readOptions(options, metadata),
         enabled,
         position,
-        installUrl: file_url,
-        isEdited: Boolean(options.user_modified),
-        settings: toSettings(options),
-        values: readTypedValues(storage.data),
+        installUrl: urls.file_url || urls.update_url,
+        values: readTypedValues(storage.data ?? {}),
+        assets: [...readCached(requires, readRequire), ...readCached(resources, readResource)],
       };
     },
   }));
-  return { source: 'Tampermonkey', items: planForeign(sources) };
+  return { source: 'Tampermonkey', items: [...planGeneralSettings(settings), ...planForeign(sources)] };
 }
 
-function toSettings({
-  override,
-  tags,
-  check_for_updates = true,
-  run_at,
-  noframes,
-}: z.infer<typeof optionsSchema>): UserscriptSettings {
-  const lists = ['matches', 'includes', 'excludes', 'connects'] as const;
-  const added = {
-    matches: override.use_matches,
-    includes: override.use_includes,
-    excludes: override.use_excludes,
-    excludeMatches: [],
-    connects: override.use_connects,
-  };
-  return {
-    tags,
-    checksUpdates: check_for_updates,
-    updateUrl: '',
-    added,
-    ignored: lists.filter((list) => override[`merge_${list}`] === false),
-    runAt: runAtValues.find((value) => value === run_at),
-    noframes,
-  };
+const toBytes = (binary: string): Bytes => Uint8Array.from(binary, (character) => character.charCodeAt(0));
+
+function readRequire(entry: unknown): CachedFile {
+  const { meta, source } = jsonCacheEntrySchema.parse(entry);
+  return { url: meta.url, mimeType: meta.mimetype, bytes: toBytes(atob(source)) };
 }
 
-/** Each list that the user has changed in ScriptCat takes the place of the header's. */
-function withSelfMeta(settings: UserscriptSettings, selfMeta: z.infer<typeof selfMetaSchema>): UserscriptSettings {
-  const replaced: [keyof RuleLists, string[] | undefined][] = [
-    ['matches', selfMeta.match],
-    ['includes', selfMeta.include],
-    ['excludes', selfMeta.exclude],
-    ['connects', selfMeta.connect],
-  ];
-  const given = replaced.filter(([, lines]) => lines !== undefined);
-  return {
-    ...settings,
-    added: { ...settings.added, ...Object.fromEntries(given) },
-    ignored: [...new Set([...settings.ignored, ...given.map(([list]) => list)])],
-    tags: [...new Set([...settings.tags, ...selfMeta.tag])],
-    runAt: runAtValues.find((value) => value === selfMeta['run-at'][0]) ?? settings.runAt,
-  };
+/** Each byte of a resource is taken as a character, and that text is stored as UTF-8. What cannot be such a text is the file itself. */
+function readResource(entry: unknown): CachedFile {
+  const file = readRequire(entry);
+  // Bytes that are not UTF-8 become U+FFFD.
+  const binary = new TextDecoder('utf-8', { ignoreBOM: true }).decode(file.bytes);
+  return /[\u0100-\uffff]/.test(binary) ? file : { ...file, bytes: toBytes(binary) };
 }

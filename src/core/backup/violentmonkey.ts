@@ -1,13 +1,30 @@
 import type { Files } from '../archive.ts';
-import { runAtValues, type UserscriptMetadata } from '../userscript/model.ts';
+import { splitLines } from '../lines.ts';
+import { runAtValues, type UserscriptMetadata, type World } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
 import * as z from '../zod.ts';
-import { type ForeignScript, type ImportPlan, lenient, planForeign, readJson, readTypedValues } from './import-plan.ts';
+import { type BlacklistLine, fromInclude, planBlacklist } from './blocked-sites.ts';
+import { type ForeignScript, hasNoRule, planForeign, toWorld } from './foreign-scripts.ts';
+import type { ImportPlan, PlanItem } from './import-plan.ts';
+import { noteLost, quoted } from './notes.ts';
+import { lenient, readJson, section, table } from './read-json.ts';
+import { readTypedValues } from './typed-values.ts';
 
 const { texts, text, flag, number } = lenient;
-const table = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null);
 
-const indexSchema = z.object({ scripts: z.optional(table), values: z.optional(table) });
+/** Before 2.6.2 a blacklist was a list. */
+const lines = z.pipe(
+  z.catch(z.union([z.string(), z.array(z.string())]), ''),
+  z.transform((given) =>
+    [given]
+      .flat()
+      .flatMap(splitLines)
+      .map((line) => line.trim())
+      .filter((line) => line !== '' && !line.startsWith('#')),
+  ),
+);
+const settingsSchema = section({ blacklist: lines, blacklistNet: lines, defaultInjectInto: text });
+const indexSchema = z.object({ scripts: z.optional(table), values: z.optional(table), settings: settingsSchema });
 
 const scriptSchema = z.object({
   config: z.optional(z.object({ enabled: flag, shouldUpdate: flag })),
@@ -15,15 +32,14 @@ const scriptSchema = z.object({
   enabled: flag,
   update: flag,
   position: number,
-  custom: z.pipe(
-    z.transform((value) => value ?? {}),
-    z.object({
-      ...{ match: texts, include: texts, exclude: texts, excludeMatch: texts },
-      ...{ origMatch: flag, origInclude: flag, origExclude: flag, origExcludeMatch: flag },
-      ...{ runAt: text, noframes: flag, tags: text, downloadURL: text, lastInstallURL: text },
-      ...{ name: text, injectInto: text, updateURL: text },
-    }),
-  ),
+  custom: section({
+    ...{ match: texts, include: texts, exclude: texts, excludeMatch: texts },
+    ...{ origMatch: flag, origInclude: flag, origExclude: flag, origExcludeMatch: flag },
+    ...{ runAt: text, noframes: flag, injectInto: text, downloadURL: text, lastInstallURL: text },
+    // Before 2.36 the tags were one text, in `tags`.
+    ...{ tag: texts, tags: text, origTag: flag },
+    ...{ name: text, updateURL: text, homepageURL: text, icon: text, comment: text },
+  }),
 });
 
 export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
@@ -41,26 +57,27 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
       excludes: custom.origExclude,
       excludeMatches: custom.origExcludeMatch,
     };
-    const lost = (['name', 'injectInto', 'updateURL'] as const).filter((key) => custom[key] !== '');
-    // Violentmonkey runs a script without any rule everywhere.
-    const hasNoRule =
-      !/@(match|include)\s/.test(metadata.headerText) && custom.match.length + custom.include.length === 0;
+    const lost = (['name', 'updateURL', 'homepageURL', 'icon', 'comment'] as const).map((key) => [
+      `${key} ${quoted([custom[key]])}`,
+      custom[key] !== '',
+    ]);
+    const runsEverywhere = hasNoRule(metadata) && custom.match.length + custom.include.length === 0;
     return {
-      note:
-        lost.length > 0
-          ? `Your own ${lost.join(' and ')} did not come along. Set it in the script's header.`
-          : undefined,
+      notes: noteLost({
+        ...Object.fromEntries(lost),
+        'hidden tags': custom.origTag === false && metadata.tags.length > 0,
+      }),
       enabled: config?.enabled ?? old.enabled,
       position,
       installUrl: custom.lastInstallURL,
       values: readTypedValues(table.parse(values.get(uriOf(metadata)) ?? {})),
       settings: {
-        tags: custom.tags.split(/\s+/).filter(Boolean),
+        tags: [...custom.tag, ...custom.tags.split(/\s+/).filter(Boolean)],
         checksUpdates: config?.shouldUpdate ?? old.update ?? true,
         updateUrl: custom.downloadURL,
         added: {
           matches: custom.match,
-          includes: hasNoRule ? ['*'] : custom.include,
+          includes: runsEverywhere ? ['*'] : custom.include,
           excludes: custom.exclude,
           excludeMatches: custom.excludeMatch,
           connects: [],
@@ -68,6 +85,7 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
         ignored: (Object.keys(kept) as (keyof typeof kept)[]).filter((list) => kept[list] === false),
         runAt: runAtValues.find((value) => value === custom.runAt),
         noframes: custom.noframes,
+        world: chooseWorld(custom.injectInto, index.settings.defaultInjectInto, metadata),
       },
     };
   }
@@ -80,7 +98,33 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
       readDetails: (metadata: UserscriptMetadata) =>
         readDetails(path.slice(folder.length, -'.user.js'.length), metadata),
     }));
-  return { source: 'Violentmonkey', items: planForeign(sources) };
+  return { source: 'Violentmonkey', items: [...planSettings(index.settings), ...planForeign(sources)] };
+}
+
+/** The user's choice for the script comes first, then its header, then the user's default. `auto` tries the page first. */
+function chooseWorld(own: string, byDefault: string, { world, headerText }: UserscriptMetadata): World | undefined {
+  if (own === 'auto') return world === 'page' ? undefined : 'page';
+  const followsDefault = !/@inject-into\s/.test(headerText) && toWorld(byDefault) !== world;
+  return toWorld(own || (followsDefault ? byDefault : ''));
+}
+
+/** The first line that fits an address decides, and `@match` and `@include` are exceptions, which we lack. */
+function planSettings({ blacklist, blacklistNet }: z.infer<typeof settingsSchema>): PlanItem[] {
+  let hasException = false;
+  const converted = blacklist.map((text): BlacklistLine => {
+    const [, mode = '', rule = ''] = /^(?:(@\S+)\s*)?(.*)$/s.exec(text) ?? [];
+    const isException = mode === '@match' || mode === '@include';
+    hasException ||= isException;
+    // "Nowhere but here" would become "nowhere" without its exceptions.
+    const blocksAll = /^(<all_urls>|(https?)?[*:/.]+)$/.test(rule);
+    if (isException || (hasException && blocksAll)) return { text, site: undefined };
+    if (mode === '@exclude') return { ...fromInclude(rule), text };
+    // A bare host does not take in its subdomains there.
+    return { text, site: mode === '' && !rule.includes('/') && rule !== '<all_urls>' ? `*://${rule}/*` : rule };
+  });
+  // Requests for files, which it blocks by default, are refused here too.
+  const hosts = blacklistNet.filter((line) => !line.startsWith('file:'));
+  return planBlacklist(converted, noteLost({ [`network blacklist (${quoted(hosts)})`]: hosts.length > 0 }));
 }
 
 /** The key of a script's values. */

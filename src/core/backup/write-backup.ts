@@ -2,8 +2,8 @@ import { safeFileName, uniqueNames } from '../file-name.ts';
 import { parseUserscript } from '../userscript/metadata.ts';
 import type { UserscriptMetadata, ValueEntries } from '../userscript/model.ts';
 import { codeDigestOf } from '../userscript/revision.ts';
-import { writeTypedValue } from './import-plan.ts';
 import { type Backup, filePath, indexPath, valuesPath, workspaceFolder } from './index-format.ts';
+import { writeTypedValue } from './typed-values.ts';
 
 type Userscript = Backup['userscripts'][number];
 

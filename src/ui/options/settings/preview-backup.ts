@@ -2,6 +2,7 @@ import type { ImportPlan, PlanItem } from '../../../core/backup/import-plan.ts';
 import { readBackup } from '../../../core/backup/read-backup.ts';
 import { excerpt } from '../../../core/lines.ts';
 import type { Preferences } from '../../../core/preferences.ts';
+import { missingFrom } from '../../../core/userscript/gains.ts';
 import { call } from '../../shared/background.ts';
 import { type MessageKey, t } from '../../shared/messages.ts';
 import { listWorkspace } from './workspace-files.ts';
@@ -63,11 +64,8 @@ export async function previewBackup(file: File): Promise<ImportPreview> {
       case 'space':
         return [t('kindSpace'), item.data.url];
       case 'settings': {
-        const changed = Object.entries(item.preferences).filter(
-          ([key, value]) => preferences[key as keyof Preferences] !== value,
-        );
-        const names = changed.map(([key]) => `“${t(preferenceNames[key as keyof Preferences] ?? 'general')}”`);
-        return [names.length > 0 ? t('importChanges', names.join(', ')) : t('importSame')];
+        const changes = changesOf(item);
+        return [changes.length > 0 ? t('importChanges', changes.join(', ')) : !item.note && t('importSame'), item.note];
       }
       case 'workspace': {
         const replaced = replacedBy(item);
@@ -78,6 +76,20 @@ export async function previewBackup(file: File): Promise<ImportPreview> {
       }
     }
   }
+
+  function changesOf({
+    preferences: { blockedSites = [], ...others },
+  }: Extract<PlanItem, { kind: 'settings' }>): string[] {
+    const names = Object.entries(others)
+      .filter(([key, value]) => preferences[key as keyof Preferences] !== value)
+      .map(([key]) => `“${t(preferenceNames[key as keyof Preferences] ?? 'general')}”`);
+    const added = missingFrom(preferences.blockedSites, blockedSites);
+    return added.length > 0 ? [...names, `“${t('blockedSites')}” (+ ${excerpt(added.join(', '), 500)})`] : names;
+  }
+
+  // Another manager's settings are only its blacklist, which is not worth a line if it is all here.
+  const isWorthShowing = (item: PlanItem): boolean =>
+    item.kind !== 'settings' || source === 'Skillmonkey' || item.note !== undefined || changesOf(item).length > 0;
 
   function replacedBy(item: PlanItem): string[] {
     return item.kind === 'workspace'
@@ -91,7 +103,7 @@ export async function previewBackup(file: File): Promise<ImportPreview> {
   };
   return {
     source,
-    items: items.map((item) => ({
+    items: items.filter(isWorthShowing).map((item) => ({
       item: { ...item, label: labels[item.kind] ?? item.label },
       facts: describe(item).flatMap((fact) => fact || []),
       isSafe: replacedBy(item).length === 0,

@@ -78,6 +78,16 @@ export async function runImport(items: PlanItem[], onProgress: (done: number) =>
     }
   }
 
+  async function storeSettings({
+    label,
+    note,
+    preferences: { blockedSites = [], ...others },
+  }: Item<'settings'>): Promise<void> {
+    await call('preferences.changeBlockedSites', { add: blockedSites, remove: [] });
+    await call('preferences.set', others);
+    if (note) report.lines.push(`${label}: ${note}`);
+  }
+
   async function store(item: PlanItem): Promise<unknown> {
     switch (item.kind) {
       case 'unreadable':
@@ -89,7 +99,7 @@ export async function runImport(items: PlanItem[], onProgress: (done: number) =>
       case 'space':
         return newIds.set(item.data.id, (await call('backup.importSpace', item.data)).id);
       case 'settings':
-        return call('preferences.set', item.preferences);
+        return storeSettings(item);
       case 'workspace':
         for (const { path, copyTo } of item.files) {
           const { readable, writable } = new TransformStream();

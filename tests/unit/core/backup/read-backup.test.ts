@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { readBackup } from '../../../../src/core/backup/read-backup.ts';
 import {
   firstValues,
+  greasemonkeyFiles,
+  libraryUrl,
   scriptCatFiles,
   second,
   tampermonkeyFiles,
@@ -56,7 +58,8 @@ test.each([
         installUrl: 'http://scripts.test/tea.user.js',
         settings: {
           tags: ['drinks'],
-          checksUpdates: false,
+          // ScriptCat does not export this switch.
+          checksUpdates: source === 'ScriptCat',
           runAt: 'document-end',
           added: { matches: ['http://added.test/*'], excludes: ['*private*'] },
           ignored: expect.arrayContaining(['matches']),
@@ -67,6 +70,28 @@ test.each([
   ]);
   expect(await Promise.all(plan.items.map((item) => item.readValues()))).toEqual([firstValues, []]);
 });
+
+test.each(Object.entries(forms))(
+  'a Greasemonkey ZIP %s gives the scripts with all that belongs to them',
+  async (_, change) => {
+    const { source, items } = await read(zip(change(greasemonkeyFiles)));
+    expect(source).toBe('Greasemonkey');
+    expect(items).toMatchObject([
+      {
+        label: 'Tea/茶 time',
+        note: undefined,
+        data: {
+          enabled: true,
+          installUrl: 'http://scripts.test/tea.user.js',
+          settings: { added: { matches: ['http://added.test/*'], includes: [], excludes: ['*private*'] }, ignored: [] },
+        },
+        history: [{ files: [{}, { path: `/require/${libraryUrl}`, mimeType: 'text/javascript' }] }],
+      },
+      { label: 'Second', data: { enabled: false, installUrl: '', settings: { checksUpdates: true } } },
+    ]);
+    expect(await Promise.all(items.map((item) => item.readValues()))).toEqual([firstValues, []]);
+  },
+);
 
 test('a bare ZIP of scripts is a backup too', async () => {
   expect((await read(zip({ 'a.user.js': second }))).items).toMatchObject([
@@ -96,10 +121,10 @@ test('a script that was edited in Tampermonkey counts as edited', async () => {
 });
 
 test('a Violentmonkey script without rules still runs everywhere, and an override that we lack is named', async () => {
-  const index = { scripts: { a: { custom: { injectInto: 'content' } } } };
+  const index = { scripts: { a: { custom: { name: 'Mine' } } } };
   const { items } = await read(zip({ 'a.user.js': second.replace(/.*@match.*/, ''), violentmonkey: index }));
   expect(items).toMatchObject([
-    { note: expect.stringContaining('injectInto'), data: { settings: { added: { includes: ['*'] } } } },
+    { note: expect.stringContaining('name "Mine"'), data: { settings: { added: { includes: ['*'] } } } },
   ]);
 });
 
