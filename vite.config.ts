@@ -21,7 +21,6 @@ export default defineConfig({
     outDir: 'dist/extension',
     target,
     modulePreload: false,
-    license: { fileName: 'licenses/extension.md' },
     // The editor is large, and is loaded from disk only when it is shown.
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {

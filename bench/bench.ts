@@ -5,16 +5,20 @@ import { findOrInstallBrowser } from '../src/cli/browser/find-browser.ts';
 import { serveFiles } from '../src/cli/serve-files.ts';
 import { callFiles, measureCalls } from './calls.ts';
 import { printHead } from './compare.ts';
+import { frameFiles, measureFrames } from './frames.ts';
 import { measureLibrary } from './library.ts';
 import { measuringFiles } from './measuring-page.ts';
 import { measureMemory } from './memory.ts';
 import { measurePageLoads, pageLoadFiles } from './page-loads.ts';
 import { measureSearch } from './search.ts';
 import { floorDir, ourDir, type Subject, withSubjects } from './subject.ts';
+import { measureValues, valueFiles } from './values.ts';
 
 const parts = {
   calls: () => againstFloor(measureCalls),
   pages: () => againstFloor(measurePageLoads),
+  values: () => withSubjects([ourDir, ourDir], server.port, measureValues),
+  frames: () => againstFloor(measureFrames),
   library: () => withSubjects([ourDir, ourDir], server.port, measureLibrary),
   memory: () => withSubjects([ourDir], server.port, ([ours]) => measureMemory(ours as Subject)),
 };
@@ -37,7 +41,7 @@ const version = execFileSync(findOrInstallBrowser(), ['--version'], { encoding: 
 console.log(`${version}, on ${cpus().length} × ${cpus()[0]?.model}.`);
 for (const data of program.args) measureSearch(data);
 
-const server = await serveFiles({ ...measuringFiles, ...callFiles, ...pageLoadFiles });
+const server = await serveFiles({ ...measuringFiles, ...callFiles, ...pageLoadFiles, ...frameFiles, ...valueFiles });
 try {
   for (const part of only) await parts[part]();
 } finally {

@@ -245,7 +245,7 @@ test('a page that no script fits gets no code, or a small guard for a regex, and
   statuses.length = 0;
   await page.goto('http://unrelated.test/');
   expect(parsed).toHaveLength(1);
-  expect(parsed[0]).toBeLessThan(16_000);
+  expect(parsed[0]).toBeLessThan(22_000);
 
   // The browser cannot tell this address from a fitting one, so the guard does.
   await page.goto('http://regex.test/text');

@@ -431,3 +431,18 @@ test('with only a private window open, a prompt and a review each get a normal o
   await Promise.all([alone.context.waitForEvent('page'), probe.page.evaluate((url) => location.assign(url), url)]);
   await expect.poll(normalUrls).toEqual([`${alone.url('install')}?url=${url}`]);
 });
+
+test('a script knows its kind of tab from the start, and @run-in keeps it to one', async () => {
+  for (const kind of ['normal', 'incognito']) {
+    const tags = ['@match http://kinds.test/*', '@run-at document-start', `@run-in ${kind}-tabs`];
+    await extension.install(userscript(kind, `(window.ran ??= []).push(['${kind}', GM_info.isIncognito]);`, ...tags));
+  }
+  const [open, { page }] = [
+    await extension.open('http://kinds.test/'),
+    await openPrivateWindow(extension, 'http://kinds.test/'),
+  ];
+  expect([await open.evaluate('ran'), await page.evaluate('ran')]).toEqual([
+    [['normal', false]],
+    [['incognito', true]],
+  ]);
+});

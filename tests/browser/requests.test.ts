@@ -79,7 +79,87 @@ test('a response has what scripts rely on, also for a 404', async () => {
     ...{ status: 404, statusText: 'Not Found', readyState: 4, finalUrl: url, context: 7 },
     ...{ response: '<p>Not here</p>', responseText: '<p>Not here</p>', responseXML: 'Not here' },
   });
-  expect(response.responseHeaders).toMatch(/content-type: text\/html.*set-cookie: a=1\r\nset-cookie: b=2\r\n/s);
+  expect(response.responseHeaders).toMatch(/content-type: text\/html.*set-cookie: a=1\r\nset-cookie: b=2$/s);
+});
+
+test('callbacks come in the order of XMLHttpRequest, those of the upload too, with the response as `this`', async () => {
+  const heard = await run(
+    () =>
+      new Promise((resolve) => {
+        const heard = [];
+        const hearing = (prefix, names) =>
+          Object.fromEntries(
+            names.map((name) => [
+              `on${name}`,
+              function (event) {
+                heard.push(
+                  `${prefix}${name} ${prefix ? `${event.loaded}/${event.total}` : event.readyState}${this === event ? '' : '!'}`,
+                );
+                if (name === 'loadend' && !prefix) resolve(heard);
+              },
+            ]),
+          );
+        const names = ['loadstart', 'progress', 'load', 'loadend'];
+        GM_xmlhttpRequest({
+          url: '/echo',
+          method: 'POST',
+          data: 'abc',
+          ...hearing('', [...names, 'readystatechange']),
+          upload: hearing('up ', names),
+        });
+      }),
+  );
+  expect(heard).toEqual([
+    ...['readystatechange 1', 'loadstart 1', 'up loadstart 0/3', 'up progress 3/3', 'up load 3/3', 'up loadend 3/3'],
+    ...['readystatechange 2', 'readystatechange 3', 'progress 3', 'readystatechange 4', 'load 4', 'loadend 4'],
+  ]);
+});
+
+test('a Blob can be read as text and as a document, and a response be copied and logged', async () => {
+  const url = extension.server.serve('http://api.test/gbk', Buffer.from('<p>\xd6\xd0', 'latin1'), {
+    'content-type': 'text/html; charset=gbk',
+  });
+  const seen = await run(async (url) => {
+    const [blob, json] = [
+      await GM.xmlHttpRequest({ url, responseType: 'blob' }),
+      await GM.xmlhttpRequest({ url: '/echo', responseType: 'json' }),
+    ];
+    const { responseText } = await GM.xmlHttpRequest({ url: new Blob(['local']) });
+    return [
+      [
+        blob.response.size,
+        blob.responseText,
+        blob.responseXML.body.textContent,
+        blob.readyState === blob.DONE,
+        responseText,
+      ],
+      [
+        structuredClone({ ...json }).response.method,
+        json.responseHeaders.split('\r\n').every((line) => line.includes(':')),
+      ],
+      GM_xmlhttpRequest.RESPONSE_TYPE_STREAM,
+    ];
+  }, url);
+  expect(seen).toEqual([[5, '<p>中', '中', true, 'local'], ['GET', true], 'stream']);
+});
+
+test('an object is sent as JSON, headers may be a Headers, and a missing url is an error', async () => {
+  const seen = await run(async () => {
+    const post = async (details) =>
+      (await GM.xmlHttpRequest({ url: '/echo', method: 'POST', responseType: 'json', ...details })).response;
+    const [object, own] = [
+      await post({ data: { a: [1] }, headers: new Headers({ 'x-a': 'b' }) }),
+      await post({ data: { toString: () => 'own' } }),
+    ];
+    return [
+      object.text,
+      object.headers['content-type'],
+      object.headers['x-a'],
+      own.text,
+      await GM.xmlHttpRequest({}).catch(({ error }) => error),
+    ];
+  });
+  expect(seen).toEqual(['{"a":[1]}', 'application/json', 'b', 'own', 'The request has no url.']);
 });
 
 test('text follows the declared charset, or overrideMimeType', async () => {
@@ -167,6 +247,41 @@ test('cookies go along unless the request is anonymous', async () => {
   ]);
 });
 
+test('`cookie` takes the place of the browser’s cookies of the same names, at any path', async () => {
+  await extension.context.clearCookies();
+  const cookie = (name, path) => ({ name, value: 'old', domain: 'api.test', path });
+  await extension.context.addCookies([cookie('sid', '/'), cookie('sid', '/echo'), cookie('sid2', '/')]);
+  expect((await echo({ cookie: 'sid=new; more=1' })).headers.cookie).toBe('sid2=old; sid=new; more=1');
+  expect((await echo({ cookie: 'sid=new', headers: { Cookie: 'sid=given; a=1' } })).headers.cookie).toBe(
+    'a=1; sid=new',
+  );
+  expect((await echo({ cookie: 'sid=new', anonymous: true })).headers.cookie).toBe('sid=new');
+});
+
+test('partitioned cookies go as from the page, or from cookiePartition, and are renewed there', async () => {
+  await extension.context.clearCookies();
+  extension.server.route('https://api.test/jar', ({ headers, url }, response) => {
+    const set = new URL(url, 'https://a').searchParams.get('set');
+    response
+      .writeHead(200, set ? { 'set-cookie': `${set}; Secure; SameSite=None; Partitioned` } : {})
+      .end(headers.cookie ?? '');
+  });
+  const embedding = (site, set) =>
+    extension.open(extension.server.serve(`${site}/embed`, `<iframe src="https://api.test/jar?set=${set}"></iframe>`));
+  await embedding('http://app.test', 'page=1');
+  await embedding('https://third.test', 'third=1');
+  await extension.open('https://api.test/jar?set=own=1');
+  const sent = (details) =>
+    run(
+      async (details) => (await GM.xmlHttpRequest({ url: 'https://api.test/jar', ...details })).responseText,
+      details,
+    );
+  expect(await sent({ url: 'https://api.test/jar?set=page=2' })).toBe('page=1; own=1');
+  expect((await sent()).split('; ').sort()).toEqual(['own=1', 'page=2']);
+  expect(await sent({ cookiePartition: { topLevelSite: 'https://third.test' } })).toContain('third=1');
+  expect(await sent({ anonymous: true })).toBe('');
+});
+
 test('redirects change the method as browsers do, and credentials stay with their origin', async () => {
   const post = (status, to) =>
     echo({
@@ -190,7 +305,7 @@ test('redirects change the method as browsers do, and credentials stay with thei
     status: 302,
     responseHeaders: expect.stringContaining('location: /echo'),
   });
-  expect((await trace({ url, redirect: 'error' })).events).toEqual(['error', 'loadend']);
+  expect((await trace({ url, redirect: 'error' })).events).toEqual(['loadstart', 'error', 'loadend']);
 });
 
 test('20 MB of binary data go down and up unchanged, with progress', async () => {
@@ -250,11 +365,8 @@ test.each(['http://api.test/dropped', 'file:///etc/hostname', 'chrome://version/
   '%s is an error',
   async (url) => {
     extension.server.route('http://api.test/dropped', (request) => request.destroy());
-    expect(await trace({ url })).toMatchObject({
-      events: ['error', 'loadend'],
-      status: 0,
-      error: expect.stringContaining('failed'),
-    });
+    const { events, status, error } = await trace({ url });
+    expect([events.slice(-2), status, error]).toEqual([['error', 'loadend'], 0, expect.stringContaining('failed')]);
   },
 );
 
@@ -262,7 +374,8 @@ test('a host that @connect does not name is asked about first, also behind a red
   for (const url of ['http://far.test/', 'http://api.test/redirect?to=http://far.test/']) {
     const refused = trace({ url });
     expect(await extension.answer('Deny')).toMatch(/app.*far\.test/s);
-    expect(await refused).toMatchObject({ events: ['error', 'loadend'], error: expect.stringContaining('denied') });
+    const { events, error } = await refused;
+    expect([events.slice(-2), error]).toEqual([['error', 'loadend'], expect.stringContaining('denied')]);
     await extension.passMinutes(5);
   }
   expect(extension.server.requestsTo('far.test')).toEqual([]);
@@ -311,4 +424,18 @@ test('GM_cookie reaches the page’s and @connect’s hosts, and asks for any ot
   const refused = run(() => GM.cookie.list({ domain: 'bank.test' }).catch(({ code }) => code));
   expect(await extension.answer('Deny')).toMatch(/cookies.*bank\.test/s);
   expect(await refused).toBe('denied');
+});
+
+test('GM_cookie lists a domain with its subdomains and paths, but no sibling that the script may not reach', async () => {
+  await extension.context.clearCookies();
+  const places = [
+    ['.app.test', '/'],
+    ['www.app.test', '/'],
+    ['app.test', '/deep/path'],
+    ['other.test', '/'],
+  ];
+  await extension.context.addCookies(places.map(([domain, path], n) => ({ name: `c${n}`, value: '1', domain, path })));
+  const names = async (domain) => (await GM.cookie.list({ domain })).map(({ name }) => name).sort();
+  expect(await run(names, 'app.test')).toEqual(['c0', 'c1', 'c2']);
+  expect(await run(names, 'test')).toEqual(['c0', 'c1', 'c2']);
 });

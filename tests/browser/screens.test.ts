@@ -150,6 +150,31 @@ const screens = {
     '.cm-line',
   ),
   popup: at(async () => extension.openPopup(await extension.open('http://one.test/')), '[role=switch]'),
+  'popup on a strict site': at(async () => {
+    const url = extension.server.serve('http://strict.test/', '<p>', {
+      'content-security-policy': "script-src 'self'",
+    });
+    ids.strict = await extension.install(userscript('strict', 'new Function("")', '@match http://strict.test/*'));
+    const page = await extension.open(url);
+    await expect.poll(() => extension.readBadge(page)).toBe('!');
+    return extension.openPopup(page);
+  }, 'text=Reload the page'),
+  'settings of an isolated script': options('scripts/{strict}/settings', shows('text=Sites with a strict policy')),
+  'missing resource': async () => {
+    const url = extension.server.serve('http://a.test/gone.png', '', {}, 404);
+    ids.lacking = await extension.install(userscript('lacking', '', '@match http://a.test/*', `@resource icon ${url}`));
+    return options('scripts/{lacking}', shows('text=Download again'))();
+  },
+  'popup, paused on a blocked site': at(async () => {
+    await extension.api('preferences.set', { isPaused: true, blockedSites: ['bank.test'] });
+    onTestFinished(() => extension.api('preferences.set', { isPaused: false, blockedSites: [] }));
+    return extension.openPopup(await extension.open('http://bank.test/'));
+  }, 'text=Unblock'),
+  'popup without site access': at(async () => {
+    await extension.setAccess({ hostAccess: 'ON_CLICK' });
+    onTestFinished(() => extension.setAccess({ hostAccess: 'ON_ALL_SITES' }));
+    return extension.openPopup(await extension.open('http://one.test/'));
+  }, 'text=The browser keeps Skillmonkey'),
   prompt: at(promptOf('asks', 'main'), '.primary:enabled'),
   'prompt with waiting calls': at(async () => {
     const page = await extension.open('http://one.test/');

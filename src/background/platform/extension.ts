@@ -5,3 +5,6 @@ export const ownUrl = (path: string): string => chrome.runtime.getURL(path);
 
 /** The text of a file of the built extension. */
 export const readOwnFile = async (path: string): Promise<string> => (await fetch(ownUrl(path))).text();
+
+/** A change of this switch restarts the extension. */
+export const isAllowedInPrivate = (): Promise<boolean> => chrome.extension.isAllowedIncognitoAccess();

@@ -1,5 +1,5 @@
 import type { Grant } from '../../core/grants.ts';
-import { apply, bare, each, put, type Table, table, writeLog } from '../runtime/natives.ts';
+import { apply, bare, defineProperty, each, put, type Table, table, writeLog } from '../runtime/natives.ts';
 import type { ScriptLink } from '../runtime/script.ts';
 import { agentFacade } from './agent.ts';
 import { clipboardFacade } from './clipboard.ts';
@@ -8,6 +8,8 @@ import { notificationFacade } from './notification.ts';
 import type { BodyReaders } from './response.ts';
 import { tabFacade } from './tabs.ts';
 import { xhrFacade } from './xhr.ts';
+
+const regularNames: Table<string> = bare({ GM_xmlhttpRequest: 'xmlhttpRequest', GM_getResourceURL: 'getResourceURL' });
 
 /** The granted names of a userscript or a SkillScript: the APIs that both have, and those of `ownFacade`. */
 export function grantedScope(
@@ -35,8 +37,9 @@ export function grantedScope(
     if (!api) return;
     scope[grant] = api.plain;
     put(GM, api.name, api.promised);
-    if (grant === 'GM_xmlhttpRequest') put(GM, 'xmlhttpRequest', api.promised);
-    if (grant === 'GM_getResourceURL') put(GM, 'getResourceURL', api.promised);
+    // Scripts get the two irregular spellings wrong, which other managers forgive.
+    const regular = regularNames[grant];
+    if (regular) defineProperty(GM, regular, bare({ value: api.promised, writable: true, configurable: true }));
   });
 
   const CAT = agentFacade(script, grants);

@@ -1,6 +1,15 @@
 import type { ValueChanges } from '../../core/userscript/model.ts';
 import type { Outcome } from '../runtime/channel.ts';
-import { each, push, type Table, table } from '../runtime/natives.ts';
+import {
+  addListener,
+  afterCurrentCode,
+  each,
+  pageWindow,
+  push,
+  removeListener,
+  type Table,
+  table,
+} from '../runtime/natives.ts';
 import type { ScriptError } from '../runtime/script-error.ts';
 
 /** It may answer before it returns. */
@@ -38,15 +47,15 @@ export interface WriteQueue {
   setHolding(mayHold: boolean): void;
 }
 
-/** So much leaves at once, as the page may be about to go. */
-const maxOpen = { count: 8, size: 500_000 };
+/** The page may be about to go, so this much leaves at once, and the end of a loop leaves when the loop ends. */
+const maxOpen = { atOnce: 8, size: 500_000, afterLoops: 16 };
 /** Writes that each fit in a message must also fit together, and one that is too large must fail alone. */
 const maxBatchSize = 8_000_000;
 
 const sizeOf = (key: string, json: string | null | undefined): number =>
   json === undefined ? 0 : key.length + (json?.length ?? 0) + 16;
 
-/** A loop of writes costs a few messages: while some are on their way, the rest is merged, and leaves with the next answer. */
+/** A loop of writes costs a few messages: while some are on their way, the rest is merged. */
 export function createWriteQueue({ send, onNew, onSettled }: Hooks): WriteQueue {
   const open = { count: 0, size: 0 };
   let held: Batch | undefined;
@@ -56,6 +65,7 @@ export function createWriteQueue({ send, onNew, onSettled }: Hooks): WriteQueue 
     const batch = held;
     held = undefined;
     if (!batch) return;
+    removeListener(pageWindow, 'beforeunload', flush, true);
     const changes: ValueChanges = [];
     each(batch.edits, ({ key, json }) => push(changes, [key, json]));
     open.count++;
@@ -79,8 +89,15 @@ export function createWriteQueue({ send, onNew, onSettled }: Hooks): WriteQueue 
     return growth;
   }
 
+  /** It leaves with the next answer at the latest. `pagehide` would be too late, as the browser may drop what is sent then. */
+  function hold(): void {
+    if (open.count < maxOpen.afterLoops) afterCurrentCode(flush);
+    else addListener(pageWindow, 'beforeunload', flush, true);
+  }
+
   function add(changes: ValueChanges, isAwaited: boolean, onDone: OnDone): void {
     while (held && held.size + growthOf(changes) > maxBatchSize) flush();
+    const isNew = !held;
     const batch = held ?? { edits: [], byKey: table<Edit>(), size: 0, awaiting: [], onUnawaited: undefined };
     batch.size += growthOf(changes);
     held = batch;
@@ -97,8 +114,9 @@ export function createWriteQueue({ send, onNew, onSettled }: Hooks): WriteQueue 
     });
     if (isAwaited) push(batch.awaiting, onDone);
     else batch.onUnawaited = onDone;
-    const hasRoom = open.count < maxOpen.count && open.size < maxOpen.size;
+    const hasRoom = open.count < maxOpen.atOnce && open.size < maxOpen.size;
     if (hasRoom || !mayHold || batch.size > maxBatchSize) flush();
+    else if (isNew) hold();
   }
 
   return {

@@ -1,8 +1,10 @@
+import { privateTabEventName } from '../../core/protocol/private-tab.ts';
 import type { Announcement } from '../../core/userscript/launch.ts';
 import { matcherFor, outside, type UrlRule, type UrlRules } from '../../core/userscript/url-rules.ts';
 
 /** The first use of `chrome` takes milliseconds, so this is asked only where a script cares. */
-export const isPrivateTab = (): boolean => chrome.extension.inIncognitoContext;
+export const isPrivateTab = (): boolean =>
+  !window.dispatchEvent(new Event(privateTabEventName(chrome.runtime), { cancelable: true }));
 
 /** Decides which scripts may run in this document. */
 export class Admission {

@@ -60,7 +60,11 @@ const readBlob = async (url: string | Blob): Promise<Blob> => (url instanceof Bl
 
 async function withDataUrl(request: RequestInput): Promise<RequestInput> {
   const blob = await readBlob(request.url);
-  return { ...request, url: `data:${blob.type};base64,${(await blob.bytes()).toBase64()}` };
+  // A `data:` address without a type is ASCII.
+  return {
+    ...request,
+    url: `data:${blob.type || 'application/octet-stream'};base64,${(await blob.bytes()).toBase64()}`,
+  };
 }
 
 async function prepareDownload(input: { source: Blob | RequestInput }): Promise<object> {

@@ -70,7 +70,13 @@ const objectToText = method(realm.Object.prototype, 'toString');
 export const isA = (value: unknown, type: string): boolean => objectToText(value) === `[object ${type}]`;
 
 /** These must belong to the script's own realm. They see nothing that is not the script's already. */
-export const { Promise: OwnPromise, Error: OwnError, reportError, setTimeout: startTimer } = window;
+export const {
+  Promise: OwnPromise,
+  Error: OwnError,
+  reportError,
+  setTimeout: startTimer,
+  queueMicrotask: afterCurrentCode,
+} = window;
 export const ownThen = OwnPromise.prototype.then;
 export const { log: writeLog } = window.console;
 

@@ -11,7 +11,7 @@ export async function chooseBackup(extension, bytes) {
 
 export async function confirmImport(page) {
   await page.getByRole('button', { name: 'Import', exact: true }).click();
-  return page.getByRole('status').innerText();
+  return page.getByRole('status').filter({ hasText: 'Imported' }).innerText();
 }
 
 export async function exportBackup(extension, withSecrets, withWorkspace = false) {

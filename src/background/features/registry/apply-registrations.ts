@@ -1,6 +1,6 @@
 import type { ValuePatches } from '../../../core/protocol/value-patches.ts';
 import { type Registration, register, unregister, updateInOrder } from '../../platform/user-scripts.ts';
-import { registerJournal } from './journal-script.ts';
+import { registerContentScripts } from './content-scripts.ts';
 import { emptyPatch, readPublished } from './patches.ts';
 import type { Placement } from './placements.ts';
 import { type Built, embedsValues, type Setting, type Sources, toRegistration } from './registration.ts';
@@ -34,8 +34,8 @@ export async function applyRegistrations(
   const kept = new Set([...support.filter((next) => !fresh.includes(next)), ...placed].map(({ id }) => id));
   await unregister([...present.keys()].filter((id) => !kept.has(id)));
   await register(fresh);
-  // Before the rest is moved to the end, so that it runs before the relay.
-  await registerJournal(placed.map(({ script }) => script));
+  // Before the rest is moved to the end, so that these run before the relay.
+  await registerContentScripts(placed.map(({ script }) => script));
 
   await updateInOrder([...support, ...placed.map(({ id }) => ({ id }))]);
   return refused;

@@ -12,7 +12,7 @@ import { usesSuffixes } from '../../../core/userscript/url-rules.ts';
 import { readOwnFile } from '../../platform/extension.ts';
 import { Lazy } from '../../platform/lazy.ts';
 import type { Registration } from '../../platform/user-scripts.ts';
-import { writesValues } from './journal-script.ts';
+import { writesValues } from './content-scripts.ts';
 import { publicSuffixes } from './matching.ts';
 import type { Placement } from './placements.ts';
 import type { Setting } from './registration.ts';

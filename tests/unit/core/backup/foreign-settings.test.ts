@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readBackup } from '../../../../src/core/backup/read-backup.ts';
 import { parseSite } from '../../../../src/core/userscript/match-pattern.ts';
-import { fitsRules } from '../../../../src/core/userscript/url-rules.ts';
+import { matcherFor } from '../../../../src/core/userscript/url-rules.ts';
 import {
   base64,
   greasemonkeyDetails,
@@ -183,7 +183,8 @@ describe('a blacklist', () => {
   ])('of %s with %s blocks %s and not %s', async (manager, line, inside, outside) => {
     const { preferences, note } = await settingsOf(manager, ['', ` ${line} `]);
     const rules = { include: preferences.blockedSites.map(parseSite), exclude: [] };
-    expect([fitsRules(rules, inside), fitsRules(rules, outside), note]).toEqual([true, false, undefined]);
+    const fits = (url) => matcherFor({ url }, ' co.uk ')(rules);
+    expect([fits(inside), fits(outside), note]).toEqual([true, false, undefined]);
   });
 
   test('names the lines that cannot be expressed, and keeps the others', async () => {
