@@ -113,3 +113,19 @@ test('.tld is a public suffix, for the page and for the gate', async () => {
   const stranger = await extension.open('http://shop.gen.io/');
   await expect.poll(() => extension.readBadge(stranger)).toBe('3');
 });
+
+test('a registration that the browser refuses is shown on its script, stops no other, and clears when it is mended', async () => {
+  // No header is known to get that far, so a pattern is spoilt on its way to the browser.
+  await extension.context.serviceWorkers()[0].evaluate(() => {
+    const { register } = chrome.userScripts;
+    const spoil = (one) => (String(one.matches).includes('refused.test') ? { ...one, matches: ['spoilt'] } : one);
+    chrome.userScripts.register = (registrations) => register(registrations.map(spoil));
+  });
+  await extension.install(userscript('Refused', mark('refused'), '@match http://refused.test/*'));
+  const notice = (await extension.openOptions('scripts')).getByText(/The browser has refused it: .*scheme separator/);
+  await notice.waitFor();
+  expect(await ranAt('http://refused.test/')).toBe(all);
+
+  await extension.install(userscript('Refused', mark('refused'), '@match http://accepted.test/*'));
+  await notice.waitFor({ state: 'detached' });
+});

@@ -164,3 +164,17 @@ test('a style can be changed and moved under a strict policy, and a response par
     'Text',
   ]);
 });
+
+test('an isolated script finds no custom elements, rather than a null that libraries trip over', async () => {
+  await install(
+    'elements.test',
+    report('[typeof customElements, typeof window.customElements]'),
+    '@inject-into content',
+    '@grant GM_log',
+  );
+  const page = await extension.open('http://elements.test/');
+  expect([await readReport(page), await page.evaluate('typeof customElements')]).toEqual([
+    ['undefined', 'undefined'],
+    'object',
+  ]);
+});

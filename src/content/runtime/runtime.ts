@@ -30,6 +30,8 @@ export function start(handshake: string, isPageWorld: boolean): AddScript {
   });
 
   if (isPageWorld) listenForViolations();
+  // An isolated world has `null` there, which passes the `typeof` check of libraries such as Vue.
+  else put(window, 'customElements', undefined);
 
   /** Gives whether the last one fits this page. */
   function announce(): boolean {
