@@ -11,10 +11,16 @@ import type { LaunchOptions } from '../src/cli/browser/launch.ts';
 export interface BareBrowser {
   client: CDP.Client;
   /** Resolves once the page matches `selector`. */
-  open(url: string, selector: string): Promise<{ evaluate(code: string): Promise<unknown> }>;
+  open(url: string, selector: string): Promise<BarePage>;
   /** The types of what runs beside the tabs: the service worker, the offscreen document, its iframe and the Workers. */
   listRunning(): Promise<string[]>;
   close(): Promise<void>;
+}
+
+export interface BarePage {
+  evaluate(code: string): Promise<unknown>;
+  /** Resolves once the new document is there, and before it has loaded. */
+  goto(url: string): Promise<unknown>;
 }
 
 export type BareOptions = Required<Omit<LaunchOptions, 'headless'>>;
@@ -55,7 +61,7 @@ export async function launchBare({
       const appears = `new Promise((done) => setTimeout(() => done(!!document.querySelector(${JSON.stringify(selector)})), 1000))`;
       do await client.send('Page.navigate', { url }, sessionId);
       while (!(await evaluate(appears).catch(() => false)));
-      return { evaluate };
+      return { evaluate, goto: (next) => client.send('Page.navigate', { url: next }, sessionId) };
     },
     async listRunning(): Promise<string[]> {
       const { targetInfos } = await client.send('Target.getTargets', {});

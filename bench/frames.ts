@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
+import { type BarePage, launchBare } from './bare-browser.ts';
 import { inTurn, printRow } from './compare.ts';
 import { floorDir, installUserscript, type Subject } from './subject.ts';
 
@@ -24,28 +24,40 @@ document.documentElement.dataset.ranAt = performance.timeOrigin + performance.no
 ]);
 
 /** Until the page has loaded and the script has run in every frame. */
-async function timeLoad(page: Page, host: string, hasScript: boolean): Promise<number> {
-  await page.goto(`http://${host}/frames`);
-  await sleep(500);
+async function timeLoad(page: BarePage, host: string, hasScript: boolean): Promise<number> {
   const ranAt =
-    '[window, ...Array.from(frames)].map(({ document }) => document.documentElement.dataset.ranAt - performance.timeOrigin)';
-  if (hasScript) await page.waitForFunction(`${ranAt}.every(Boolean)`);
-  const time = await page.evaluate<number>(
-    `Math.max(performance.getEntriesByType("navigation")[0].loadEventEnd, ...${ranAt}.filter(Boolean))`,
-  );
+    '[window, ...Array.from(frames)].map(({ document }) => document.documentElement?.dataset.ranAt - performance.timeOrigin)';
+  const loadedAt = 'performance.getEntriesByType("navigation")[0].loadEventEnd';
+  await page.goto(`http://${host}/frames`);
+  do await sleep(1000);
+  while (!(await page.evaluate(`${loadedAt} > 0 && (${!hasScript} || ${ranAt}.every(Boolean))`)));
+  const time = await page.evaluate(`Math.max(${loadedAt}, ...${ranAt}.filter(Boolean))`);
   // Taking the frames down is no part of the next load.
   await page.goto('about:blank');
-  await sleep(250);
-  return time;
+  await sleep(500);
+  return time as number;
 }
 
+/** Without Playwright, which does work of its own for every frame and world. */
 export async function measureFrames(subjects: Subject[]): Promise<void> {
-  const tabs = await Promise.all(subjects.map(async ({ dir, context }) => ({ dir, page: await context.newPage() })));
-  for (const [name, { title }] of Object.entries(cases)) {
-    await Promise.all(
-      subjects.map((subject) => installUserscript(subject, `http://scripts.test/frames-${name}.user.js`)),
+  for (const subject of subjects) {
+    for (const name of Object.keys(cases))
+      await installUserscript(subject, `http://scripts.test/frames-${name}.user.js`);
+    await subject.context.close();
+  }
+  const browsers = await Promise.all(subjects.map(({ options }) => launchBare(options)));
+  try {
+    const tabs = await Promise.all(
+      browsers.map(async (browser, index) => {
+        const hasScript = subjects[index]?.dir !== floorDir;
+        return { hasScript, page: await browser.open('http://plain.test/', hasScript ? '[data-ran-at]' : 'html') };
+      }),
     );
-    const times = await inTurn(tabs, rounds, ({ dir, page }) => timeLoad(page, `${name}.test`, dir !== floorDir));
-    printRow(`${frameCount} frames, ${title}`, times);
+    for (const [name, { title }] of Object.entries(cases)) {
+      const times = await inTurn(tabs, rounds, ({ page, hasScript }) => timeLoad(page, `${name}.test`, hasScript));
+      printRow(`${frameCount} frames, ${title}`, times);
+    }
+  } finally {
+    await Promise.all(browsers.map((browser) => browser.close()));
   }
 }

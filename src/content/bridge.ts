@@ -18,6 +18,10 @@ export const toRuntime = 's';
 /** A `MouseEvent` whose `relatedTarget` is the answer to a question, as a node cannot be copied. */
 export const nodeToRuntime = 'n';
 
+/** In the relay's world, where the relays of same-origin frames can reach it. A symbol, as an element's id could pose as a name. */
+export type Lender = Record<symbol, (() => Element | null) | undefined>;
+export const lendName = 'lend';
+
 export type ToRelay =
   | { type: 'announce'; scripts: Announcement[] }
   /** Its values have come. */
@@ -55,6 +59,8 @@ export type ToRuntime =
   | { type: 'collect' }
   /** The scripts that fit this page, if the relay cannot say yes to all that were announced. */
   | { type: 'admitted'; tokens: string[] }
+  /** A frame wants the runtime's built-ins. They are to stand after the line, on an element. */
+  | { type: 'lend' }
   | { type: 'answer'; value: unknown }
   | { type: 'value'; id: number; value: unknown }
   | { type: 'progress'; id: number; progress: unknown }

@@ -132,11 +132,19 @@ test.each([
     '/parent',
     `document.documentElement.appendChild(Object.assign(document.createElement('iframe'), { src: '/victim' })).contentWindow`,
   ],
+  [
+    'such a frame, which borrows its parent’s',
+    '/victim-parent',
+    `document.documentElement.appendChild(Object.assign(document.createElement('iframe'), { src: '/victim' })).contentWindow`,
+  ],
   ['a window that it opens', '/opener', `Object.assign(open('/victim'), { opener: null })`],
 ])('a page that patches the built-ins of %s learns nothing, and the script works', async (_, path, target) => {
   const html = `<script>
     const target = ${target};
-    const finish = (${spyOn})(target);
+    const finishTarget = (${spyOn})(target);
+    // Second, or it would watch the first spy at work.
+    const finishOwn = location.pathname === '/victim-parent' ? (${spyOn})(window) : () => ({ text: '' });
+    const finish = () => { const own = finishOwn(); const { count, text } = finishTarget(); return { count, text: own.text + '\\n' + text }; };
     const wait = () => (target.outcome === undefined ? setTimeout(wait, 20) : (window.result = { ...finish(), outcome: target.outcome }));
     wait();
   </script>`;
@@ -259,4 +267,19 @@ test('a page that no script fits gets no code, or a small guard for a regex, and
   await page.goto('http://regex.test/1');
   await expect.poll(() => page.title()).toBe('ran');
   expect(statuses).toContain('running');
+});
+
+test('a frame does not borrow the built-ins of a parent that may have been given fakes', async () => {
+  await extension.install(userscript('Plain', '', '@match http://hostile.test/middle'));
+  extension.server.serve('http://hostile.test/middle', '<iframe src="/victim-inner"></iframe>');
+  extension.server.serve('http://hostile.test/victim-inner', '<script>fromScript = () => true</script>');
+  const html = `<script>
+    const middle = document.documentElement.appendChild(Object.assign(document.createElement('iframe'), { src: '/middle' })).contentWindow;
+    const { stringify } = middle.JSON;
+    window.seen = [];
+    middle.JSON.stringify = (value) => seen[seen.push(stringify(value)) - 1];
+  </script>`;
+  const page = await extension.open(extension.server.serve('http://hostile.test/grandparent', html));
+  await page.waitForFunction('frames[0][0].outcome');
+  expect(await page.evaluate('seen')).toEqual([]);
 });

@@ -14,7 +14,7 @@ interface Script {
 }
 
 /** Lets the page load before the service worker is asked for anything that can wait. */
-const reportDelayMs = 50;
+const reportDelayMs = window === top ? 50 : 500;
 
 /** The scripts of this document, whichever world they are in. */
 export class Scripts {

@@ -3,7 +3,7 @@ import { toWire } from '../../core/errors.ts';
 import type { Client } from '../../core/rpc/client.ts';
 import type { Announcement } from '../../core/userscript/launch.ts';
 import { wantsBuffer } from '../binary-bodies.ts';
-import { nodeToRuntime, type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
+import { type Lender, lendName, nodeToRuntime, type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
 import type { Admission } from './admission.ts';
 import { answers } from './answers.ts';
 import { keepInForce, placeElement, type Styles } from './elements.ts';
@@ -110,5 +110,11 @@ export function serveRuntime(line: Node, relay: Relay, isPageWorld: boolean, onA
     const message = (event as CustomEvent<ToRelay | null>).detail;
     if (message && receive(message)) event.preventDefault();
   });
+  if (isPageWorld) {
+    (window as unknown as Lender)[Symbol.for(lendName)] = (): Element | null => {
+      post({ type: 'lend' });
+      return line.parentNode?.lastElementChild ?? null;
+    };
+  }
   return () => post({ type: 'collect' });
 }

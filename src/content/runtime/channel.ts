@@ -3,7 +3,8 @@ import type { ScriptApis } from '../../core/api/script-apis.ts';
 import type * as z from '../../core/zod.ts';
 import { nodeToRuntime, type Questions, type ToRelay, type ToRuntime, toRelay, toRuntime } from '../bridge.ts';
 import { appendChild, attachShadow, createTarget, createUnnoticed, relatedTargetOf } from './dom-natives.ts';
-import { addListener, bare, detailOf, dispatch, SafeCustomEvent, SafeMouseEvent, table } from './natives.ts';
+import { addListener, bare, detailOf, dispatch, put, SafeCustomEvent, SafeMouseEvent, table } from './natives.ts';
+import { taken } from './realm.ts';
 import { type ScriptError, toError } from './script-error.ts';
 
 export type Input<Name extends keyof ScriptApis> = z.input<ScriptApis[Name]['input']>;
@@ -32,7 +33,7 @@ export interface Channel {
 export function openChannel(
   handshake: string,
   isPageWorld: boolean,
-  onNotice: (message: Exclude<ToRuntime, { id: number } | { type: 'answer' }>) => void,
+  onNotice: (message: Exclude<ToRuntime, { id: number } | { type: 'answer' | 'lend' }>) => void,
 ): Channel {
   const root = attachShadow<ShadowRoot>(createUnnoticed('div'), bare({ mode: 'closed' }));
   const line = createTarget();
@@ -47,6 +48,10 @@ export function openChannel(
     const message = detailOf<ToRuntime>(event);
     if (message.type === 'answer') {
       answer = message.value;
+      return;
+    }
+    if (message.type === 'lend') {
+      put(appendChild(root, createUnnoticed('div')), 'taken', taken);
       return;
     }
     if (message.type === 'event' || message.type === 'collect' || message.type === 'admitted') {

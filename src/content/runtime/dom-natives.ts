@@ -1,18 +1,22 @@
-import { isRealmForeign, method, realm, removeListener } from './natives.ts';
+import { method, removeListener } from './natives.ts';
+import { loan, realm } from './realm.ts';
 
 /** The captured built-ins that only a document has. See natives.ts. */
 
-export const attachShadow = method(realm.Element.prototype, 'attachShadow');
-export const appendChild = method(realm.Node.prototype, 'appendChild');
-export const removeChild = method(realm.Node.prototype, 'removeChild');
-export const textOf = method(realm.Node.prototype, 'textContent', 'get');
-export const relatedTargetOf = method(realm.MouseEvent.prototype, 'relatedTarget', 'get');
-const cloneNode = method(realm.Node.prototype, 'cloneNode');
-const adoptNode = method(realm.Document.prototype, 'adoptNode');
-const contentTypeOf = method(realm.Document.prototype, 'contentType', 'get');
-const createTextNode = method(realm.Document.prototype, 'createTextNode');
-const createElementNS = method(realm.Document.prototype, 'createElementNS');
-const windowOf = method(realm, 'window', 'get');
+export const attachShadow = method('Element', 'attachShadow');
+export const appendChild = method('Node', 'appendChild');
+export const removeChild = method('Node', 'removeChild');
+export const textOf = method('Node', 'textContent', 'get');
+export const relatedTargetOf = method('MouseEvent', 'relatedTarget', 'get');
+const cloneNode = method('Node', 'cloneNode');
+const adoptNode = method('Document', 'adoptNode');
+const contentTypeOf = method('Document', 'contentType', 'get');
+const createTextNode = method('Document', 'createTextNode');
+const createElementNS = method('Document', 'createElementNS');
+const windowOf = method('Window', 'window', 'get');
+
+const frameOf = method('Window', 'frameElement', 'get');
+const remove = method('Element', 'remove');
 
 const xhtml = 'http://www.w3.org/1999/xhtml';
 
@@ -42,8 +46,8 @@ const passing =
 export const isWindow = passing(windowOf);
 export const isEventTarget = passing((self) => removeListener(self, '', null));
 
-// Everything has been taken from the frame now.
-if (isRealmForeign) {
-  const frame = method(realm, 'frameElement', 'get')<Element>(realm);
-  method(realm.Element.prototype, 'remove')(frame);
+/** To be called once every built-in has been taken. */
+export function removeRealm(): void {
+  if (loan) remove(loan);
+  else if (realm !== window) remove(frameOf(realm));
 }

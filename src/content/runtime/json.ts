@@ -3,13 +3,13 @@ import {
   getPrototypeOf,
   hasOwn,
   isArray,
-  isRealmForeign,
   keys,
   OwnError,
   parseForeign,
   setPrototypeOf,
   stringify,
 } from './natives.ts';
+import { isRealmForeign } from './realm.ts';
 
 const objectPrototype = getPrototypeOf({}) as object;
 const arrayPrototype = getPrototypeOf([]) as object;

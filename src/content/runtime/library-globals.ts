@@ -1,8 +1,8 @@
-import { apply, bare, each, keys, method, push, put, realm, SafeProxy, table } from './natives.ts';
+import { apply, bare, each, keys, method, push, put, SafeProxy, table } from './natives.ts';
 import { type AnyFunction, type Bag, page } from './page-globals.ts';
 
-const sourceOf = method(realm.Function.prototype, 'toString');
-const includes = method(realm.String.prototype, 'includes');
+const sourceOf = method('Function', 'toString');
+const includes = method('String', 'includes');
 
 /**
  * A library's `var Vue = …` is a global in a `<script>` but local in a userscript. Its plugins look for it on `window`,

@@ -9,63 +9,52 @@
  * This file and the facades that SkillScripts share must also load in a Worker.
  */
 
-type Realm = Window & typeof globalThis;
+import { type Realm, take } from './realm.ts';
+
 type Uncurried = <Result>(self: unknown, ...args: unknown[]) => Result;
 
 export const pageWindow: Realm = window;
 
-/** The frame from clean-realm.ts, if there is one. No script can get between us and an indexed frame. */
-function findRealm(): Realm {
-  try {
-    const frame = window[0] as Realm | undefined;
-    return frame?.Reflect ? frame : window;
-  } catch {
-    // In a sandboxed document the frame has another origin. Nobody can have tampered with such a window.
-    return window;
-  }
-}
+export const apply = take((from) => from.Reflect.apply);
+export const defineProperty = take((from) => from.Reflect.defineProperty);
+export const deleteProperty = take((from) => from.Reflect.deleteProperty);
+export const getOwnPropertyDescriptor = take((from) => from.Reflect.getOwnPropertyDescriptor);
+export const getPrototypeOf = take((from) => from.Reflect.getPrototypeOf);
+export const setPrototypeOf = take((from) => from.Reflect.setPrototypeOf);
+export const ownKeys = take((from) => from.Reflect.ownKeys);
+export const set = take((from) => from.Reflect.set);
+export const keys = take((from) => from.Object.keys);
+export const hasOwn = take((from) => from.Object.hasOwn);
+export const isArray = take((from) => from.Array.isArray);
+export const now = take((from) => from.Date.now);
+export const parseForeign = take((from) => from.JSON.parse);
+export const stringify = take((from) => from.JSON.stringify);
+export const SafeCustomEvent = take((from) => from.CustomEvent);
+export const SafeMouseEvent = take((from) => from.MouseEvent);
+export const SafeProxy = take((from) => from.Proxy);
+export const SafeWeakMap = take((from) => from.WeakMap);
+export const toText = take((from) => from.String);
 
-export const realm = findRealm();
-
-export const {
-  apply,
-  defineProperty,
-  deleteProperty,
-  getOwnPropertyDescriptor,
-  getPrototypeOf,
-  setPrototypeOf,
-  ownKeys,
-  set,
-} = realm.Reflect;
-export const { keys, hasOwn } = realm.Object;
-export const { isArray } = realm.Array;
-export const { now } = realm.Date;
-export const { parse: parseForeign, stringify } = realm.JSON;
-export const {
-  CustomEvent: SafeCustomEvent,
-  MouseEvent: SafeMouseEvent,
-  Proxy: SafeProxy,
-  WeakMap: SafeWeakMap,
-  String: toText,
-} = realm;
-export const isRealmForeign = realm !== window;
-
-export const method = (holder: object, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
-  const native = (getOwnPropertyDescriptor(holder, name) as Record<string, () => never>)[part] as () => never;
+/** `type` is the name of a class. The members of `Window` are on the window itself. */
+export const method = (type: keyof typeof globalThis, name: string, part: 'value' | 'get' = 'value'): Uncurried => {
+  const native = take((from) => {
+    const holder = type === 'Window' ? from : (from[type] as { prototype: object }).prototype;
+    return (getOwnPropertyDescriptor(holder, name) as Record<string, () => never>)[part] as () => never;
+  });
   return (self, ...args) => apply(native, self, args);
 };
 
-export const addListener = method(realm.EventTarget.prototype, 'addEventListener');
-export const removeListener = method(realm.EventTarget.prototype, 'removeEventListener');
-export const dispatch = method(realm.EventTarget.prototype, 'dispatchEvent');
-export const detailOf = method(realm.CustomEvent.prototype, 'detail', 'get');
-export const forEachField = method(realm.FormData.prototype, 'forEach');
-export const forEachHeader = method(realm.Headers.prototype, 'forEach');
-export const paramsToText = method(realm.URLSearchParams.prototype, 'toString');
-export const weakGet = method(realm.WeakMap.prototype, 'get');
-export const weakSet = method(realm.WeakMap.prototype, 'set');
-export const execute = method(realm.RegExp.prototype, 'exec');
-const objectToText = method(realm.Object.prototype, 'toString');
+export const addListener = method('EventTarget', 'addEventListener');
+export const removeListener = method('EventTarget', 'removeEventListener');
+export const dispatch = method('EventTarget', 'dispatchEvent');
+export const detailOf = method('CustomEvent', 'detail', 'get');
+export const forEachField = method('FormData', 'forEach');
+export const forEachHeader = method('Headers', 'forEach');
+export const paramsToText = method('URLSearchParams', 'toString');
+export const weakGet = method('WeakMap', 'get');
+export const weakSet = method('WeakMap', 'set');
+export const execute = method('RegExp', 'exec');
+const objectToText = method('Object', 'toString');
 
 export const isA = (value: unknown, type: string): boolean => objectToText(value) === `[object ${type}]`;
 

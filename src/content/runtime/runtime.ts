@@ -1,5 +1,6 @@
 import type { Announcement, Launch, ScriptBody } from '../../core/userscript/launch.ts';
 import { openChannel } from './channel.ts';
+import { removeRealm } from './dom-natives.ts';
 import { launchScript } from './launch-script.ts';
 import { each, push, put, table } from './natives.ts';
 import { createScript, type Script } from './script.ts';
@@ -19,6 +20,7 @@ export function start(handshake: string, isPageWorld: boolean): AddScript {
   const admitted = table<true>();
   let unannounced: Added[] = [];
   let isCollected = false;
+  removeRealm();
 
   const channel = openChannel(handshake, isPageWorld, (message) => {
     if (message.type === 'event') each(message.tokens, (token) => scripts[token]?.notify(message.event));

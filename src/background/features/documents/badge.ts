@@ -5,8 +5,8 @@ import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { Documents } from './documents.ts';
 import { describeTab } from './tab-scripts.ts';
 
-/** The frames of a page report at about the same time, and are counted once. */
-const gatherMs = 100;
+/** A count asks every frame, so it waits until the frames of a page have stopped reporting. */
+const gather = { quietMs: 150, longestMs: 3000 };
 
 const colours = { count: '#0f766e', paused: '#64748b', trouble: '#b45309' };
 const trouble = { text: '!', colour: colours.trouble };
@@ -16,7 +16,7 @@ export class Badge {
   readonly #documents: Documents;
   readonly #settings: SettingStore;
   readonly #store: UserscriptStore;
-  readonly #due = new Set<number>();
+  readonly #due = new Map<number, { since: number; timer: number }>();
 
   constructor(documents: Documents, settings: SettingStore, store: UserscriptStore) {
     this.#store = store;
@@ -25,9 +25,11 @@ export class Badge {
   }
 
   recount(tabId: number): void {
+    const { since = Date.now(), timer } = this.#due.get(tabId) ?? {};
+    if (Date.now() - since > gather.longestMs) return;
+    clearTimeout(timer);
     // The tab may have closed by then.
-    if (!this.#due.has(tabId)) setTimeout(() => this.#recount(tabId).catch(() => {}), gatherMs);
-    this.#due.add(tabId);
+    this.#due.set(tabId, { since, timer: setTimeout(() => this.#recount(tabId).catch(() => {}), gather.quietMs) });
   }
 
   /** For the tabs in which no script runs. `isKeptOut` says that there are scripts, and that the browser allows none. */

@@ -66,7 +66,7 @@ export async function supportRegistrations(all: Placement[], { secret, blocked }
     ),
     // The browser kills a page whose world sends a message, unless a pattern put that world there. A glob does not count.
     ...serving(all, '0 relay', relayWorld, start, { matches: withoutGlobs(coverOf(all)) }),
-    ...serving(withGrants, '1 realm', relayWorld, cleanRealm),
+    ...serving(withGrants, '1 realm', relayWorld, `${cleanRealm}.provide(${handshake})`),
     // Where both of these fit, the first tells the relay that the page's world should have come.
     ...serving(inPage, '5 collect 1', relayWorld, 'self.collect?.(true)'),
     ...serving(
@@ -77,7 +77,7 @@ export async function supportRegistrations(all: Placement[], { secret, blocked }
     ),
   ];
   for (const [world, users] of Map.groupBy(all, (placement) => placement.world)) {
-    const code = `const ${await runtimeName(secret, world)}=${runtime}.start(${handshake},${world === pageWorld})`;
+    const code = `const ${await runtimeName(secret, world)}=(loanId=>${runtime}.start(loanId,${world === pageWorld}))(${handshake})`;
     registrations.push(...serving(users, `${world === pageWorld ? 2 : 3} runtime ${world}`, world, code));
   }
   return registrations;
