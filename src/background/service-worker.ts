@@ -41,6 +41,7 @@ listenToBrowser({
   onSetUp: (isBrowserStart) => setUp(services, isBrowserStart),
   onPort: (port) => servePage(port, pageGates),
   onSiteAccess: () => services.registry.reconcile(),
+  onLocalFile: (tabId) => services.badge.checkLocalFile(tabId),
   alarms: alarmsOf(services),
   onContextMenu: runFromContextMenu,
   onNotification: (id, action) => services.notifications.hear(id, action),

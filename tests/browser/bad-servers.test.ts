@@ -1,8 +1,10 @@
 import { beforeAll, expect, test } from 'vitest';
 import { namedSource } from '../../src/core/skill/source.ts';
+import { zipOf } from '../fixtures/folders.ts';
 import { skillMd, userscript } from '../fixtures/sources.ts';
 import { failure } from './support/driver.ts';
 import { readReport, report, useExtension } from './support/extension.ts';
+import { button } from './support/skills.ts';
 import { expectHealthy } from './support/store.ts';
 
 const extension = useExtension();
@@ -60,3 +62,27 @@ test.each([
   ['before its headers', () => {}],
   ['in the body', (response, text) => begin(response, text)],
 ])('nor does one that hangs %s', { tags: ['soak'] }, (_, answer) => expectRefused(answer, /silent for 30 s/));
+
+test('an install and an import that wait for a silent library say so, and can be cancelled', async () => {
+  extension.server.route('http://silent.test/library.js', () => {});
+  const slow = userscript('Slow', '', '@match http://slow.test/*', '@require http://silent.test/library.js');
+  const install = await extension.open(extension.serveUserscript(slow));
+  await button(install, 'Install').click();
+  await install.getByText('Downloading its libraries').waitFor();
+  await button(install, 'Cancel').click();
+  await expect.poll(() => button(install, 'Install').isEnabled()).toBe(true);
+
+  const settings = await extension.openOptions('settings');
+  const buffer = await zipOf({
+    'a.user.js': userscript('Before', ''),
+    'b.user.js': slow,
+    'c.user.js': userscript('Then', ''),
+  });
+  await settings.getByLabel('Backup file').setInputFiles({ name: 'a.zip', mimeType: 'application/zip', buffer });
+  await button(settings, 'Import').click();
+  await settings.locator('progress[value="1"] + div', { hasText: 'Slow' }).waitFor();
+  await button(settings, 'Cancel').click();
+  await settings.getByText('You cancelled the import.').waitFor();
+  const names = (await extension.api('userscripts.list')).map(({ metadata }) => metadata.name);
+  expect(names.filter((name) => /Before|Slow|Then/.test(name))).toEqual(['Before']);
+});

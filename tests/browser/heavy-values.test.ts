@@ -132,3 +132,12 @@ test('changes that the browser has lost, as in a crash, are made up for', async 
   await extension.api('preferences.set', { showsBadge: true });
   expect((await atStart())[0]).toBe('kept');
 });
+
+test('a reload right after a write starts with that write', async () => {
+  const page = await extension.open('http://early.test/');
+  const probe = 'probes.early(`(n) => { for (let i = 30; i >= 0; i--) GM_setValue("a", n + i); location.reload(); }`, ';
+  for (let round = 1; round <= 8; round++) {
+    await Promise.all([page.waitForEvent('load'), page.evaluate(`${probe}${round * 100})`)]);
+    expect((await page.evaluate('atStart'))[0]).toBe(round * 100);
+  }
+});

@@ -26,7 +26,10 @@ test('a backup of over 512 MiB imports whole', { tags: ['soak'], timeout: 600_00
   const importing = await fresh.openOptions('settings');
   await importing.getByLabel('Backup file').setInputFiles(path);
   await button(importing, 'Import').click({ timeout: 0 });
-  await importing.getByText('Imported 2 of 2.').waitFor({ timeout: 0 });
+  await importing.getByText(/^Imported \d+ of/).waitFor({ timeout: 0 });
+  expect(await importing.getByRole('status').filter({ hasText: 'Imported' }).innerText()).toMatch(
+    /^Imported (\d+) of \1\.$/,
+  );
   expect(history).toHaveLength(70);
   expect(await historyOf(fresh)).toEqual(history);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { userscript } from '../fixtures/sources.ts';
-import { readReport, report, useExtension, useFolder } from './support/extension.ts';
+import { readReport, report, startExtension, useExtension, useFolder } from './support/extension.ts';
 
 const folder = useFolder();
 const extension = useExtension();
@@ -31,6 +31,10 @@ test('a blocked site gets no script, in its frames either, until the popup unblo
   await page.reload();
   expect(await Promise.all(page.frames().map(ranIn))).toEqual(['', '']);
   expect([await ranAt('http://www.bank.test/'), await ranAt('http://other.test/')]).toEqual(['', all]);
+  const around = await extension.open(
+    extension.server.serve('http://around.test/', '<iframe src="http://bank.test/"></iframe>'),
+  );
+  expect(await Promise.all(around.frames().map(ranIn))).toEqual([all, '', '']);
 
   await (await extension.openPopup(page)).getByRole('button', { name: 'Unblock' }).click();
   await expect.poll(() => ranAt('http://bank.test/')).toBe(all);
@@ -93,6 +97,20 @@ test('a script runs on a local file, with its values', async () => {
   await page.reload();
   expect(await readReport(page)).toBe(2);
   await (await extension.openPopup(page)).getByRole('link', { name: 'Local' }).waitFor();
+});
+
+test('without access to local files, the badge and the popup say so on a file that a script fits', async () => {
+  const own = await startExtension();
+  await own.install(userscript('Local', '', '@match file:///*.html'));
+  const page = await own.open('chrome://extensions');
+  await page.evaluate(() => chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }));
+  await Promise.all([own.context.waitForEvent('serviceworker'), own.setAccess({ fileAccess: false })]);
+  await own.api('userscripts.allowed');
+  const path = join(folder, 'kept out.html');
+  writeFileSync(path, '<p>Local');
+  await page.goto(pathToFileURL(path).href);
+  await expect.poll(() => own.readBadge(page)).toBe('!');
+  await (await own.openPopup(page)).getByRole('alert').getByText('file URLs').waitFor();
 });
 
 test('a careless regex hangs neither a page nor the popup', async () => {

@@ -178,3 +178,11 @@ test('an isolated script finds no custom elements, rather than a null that libra
     'object',
   ]);
 });
+
+test('choosing the page’s world ends the isolation that came by itself', async () => {
+  const id = await install('chosen.test', evaluates);
+  await extension.open(serve('http://chosen.test/', 'eval'));
+  await untilState(id, 'chosen.test', 'policy');
+  await extension.api('userscripts.changeSettings', { id, change: { set: { world: 'page' }, lists: [] } });
+  expect(await readReport(await extension.open('http://chosen.test/lax'))).toEqual([1, 'page']);
+});

@@ -1,12 +1,13 @@
 import type { Handlers } from '../../core/api/contract.ts';
 import type { itemPageApis } from '../../core/api/item-page-apis.ts';
 import { maskSecrets } from '../../core/skill/mask-secrets.ts';
+import type { Call } from '../features/caller.ts';
 import { importHistory, importSkill, importUserscript } from '../features/install/import.ts';
 import { checkUpdates } from '../features/updates/check.ts';
 import { listUpdatable } from '../features/updates/schedule.ts';
 import type { Services } from './services.ts';
 
-export function itemPageHandlers(services: Services): Handlers<typeof itemPageApis, unknown> {
+export function itemPageHandlers(services: Services): Handlers<typeof itemPageApis, Call> {
   const { history, updates, values, valueStore, trash, backups, settings, userscriptStore, skillStore } = services;
   const asJson = (value: unknown): Blob => new Blob([JSON.stringify(value)]);
   return {
@@ -44,8 +45,8 @@ export function itemPageHandlers(services: Services): Handlers<typeof itemPageAp
     'backup.readIndex': async ({ withSecrets }) =>
       asJson(await backups.readIndex(await settings.getPreferences(), withSecrets)),
     'backup.readValues': async ({ id }) => asJson((await valueStore.read(id)).entries),
-    'backup.importUserscript': async (imported) => {
-      const { id, problem } = await importUserscript(services, imported);
+    'backup.importUserscript': async (imported, { caller }) => {
+      const { id, problem } = await importUserscript(services, imported, caller.signal);
       return { id, problem };
     },
     'backup.importSkill': async (imported) => ({ id: (await importSkill(services, imported)).id }),

@@ -8,6 +8,7 @@ export interface Listeners {
   /** From one of our pages, or a content script of ours. */
   onPort(port: Port): void;
   onSiteAccess(): unknown;
+  onLocalFile(tabId: number): unknown;
   alarms: Record<AlarmName, () => unknown>;
   onContextMenu(click: chrome.contextMenus.OnClickData, tab?: chrome.tabs.Tab): void;
   onNotification(id: string, action: 'click' | 'close'): void;
@@ -18,6 +19,7 @@ export function listenToBrowser({
   onSetUp,
   onPort,
   onSiteAccess,
+  onLocalFile,
   alarms,
   onContextMenu,
   onNotification,
@@ -34,6 +36,9 @@ export function listenToBrowser({
   );
   chrome.permissions.onAdded.addListener(onSiteAccess);
   chrome.permissions.onRemoved.addListener(onSiteAccess);
+  chrome.webNavigation.onDOMContentLoaded.addListener(({ tabId }) => onLocalFile(tabId), {
+    url: [{ schemes: ['file'] }],
+  });
   chrome.contextMenus.onClicked.addListener(onContextMenu);
   chrome.notifications.onClicked.addListener((id) => onNotification(id, 'click'));
   chrome.notifications.onClosed.addListener((id, byUser) => byUser && onNotification(id, 'close'));

@@ -20,7 +20,8 @@ export class Admission {
   }
 
   isBlocked(): boolean {
-    this.#isBlocked ??= this.#blocked.length > 0 && !this.#matcher()(outside(this.#blocked));
+    const isOutside = (topUrl?: string): boolean => this.#matcher(topUrl)(outside(this.#blocked));
+    this.#isBlocked ??= this.#blocked.length > 0 && ![undefined, ...location.ancestorOrigins].every(isOutside);
     return this.#isBlocked;
   }
 
@@ -35,7 +36,7 @@ export class Admission {
     return this.isBlocked() ? [] : announced.filter(({ rules, only }) => (!rules || fits(rules)) && only.every(holds));
   }
 
-  #matcher(): (rules: UrlRules) => boolean {
-    return matcherFor({ url: location.href, topUrl: [...location.ancestorOrigins].at(-1) }, this.#suffixes);
+  #matcher(topUrl = [...location.ancestorOrigins].at(-1)): (rules: UrlRules) => boolean {
+    return matcherFor({ url: location.href, topUrl }, this.#suffixes);
   }
 }

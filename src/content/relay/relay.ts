@@ -4,6 +4,7 @@ import { createClient } from '../../core/rpc/client.ts';
 import { portChannel } from '../../core/rpc/port-channel.ts';
 import type { UrlRule } from '../../core/userscript/url-rules.ts';
 import { Admission } from './admission.ts';
+import { holdingReloads } from './hold-reload.ts';
 import type { Journal } from './open-journal.ts';
 import { Scripts } from './scripts.ts';
 import { type Relay, serveRuntime } from './serve-runtime.ts';
@@ -86,5 +87,6 @@ function createRelay(journal: Journal | undefined, admission: Admission): Relay 
   };
   window.addEventListener('pageshow', onShow, true);
   if (journal) window.addEventListener('pagehide', ({ isTrusted }) => isTrusted && scripts.leave(), true);
-  return { client, scripts, admission, writeValues: createValueWriter(client, journal, writer) };
+  const writeValues = holdingReloads(createValueWriter(client, journal, writer), (token) => scripts.startsEarly(token));
+  return { client, scripts, admission, writeValues };
 }

@@ -11,6 +11,7 @@ interface Script {
   commands: Map<string, MenuCommand>;
   isIsolated: boolean;
   violation: string;
+  startsEarly: boolean;
 }
 
 /** Lets the page load before the service worker is asked for anything that can wait. */
@@ -36,11 +37,16 @@ export class Scripts {
   /** Refuses a script that is here already: its old and new registration overlap for a moment. */
   add(announcement: Announcement, notify: Notify, isIsolated: boolean): boolean {
     if (this.#byToken.has(announcement.token)) return false;
-    this.#byToken.set(announcement.token, { notify, commands: new Map(), isIsolated, violation: '' });
+    const startsEarly = announcement.runAt === 'document-start';
+    this.#byToken.set(announcement.token, { notify, commands: new Map(), isIsolated, violation: '', startsEarly });
     this.#schedule.add(announcement);
     if (announcement.hearsUrlChanges) this.#watchUrl();
     this.#reportSoon();
     return true;
+  }
+
+  startsEarly(token: string): boolean {
+    return this.#byToken.get(token)?.startsEarly === true;
   }
 
   setReady(token: string, canRun: boolean): void {

@@ -20,7 +20,11 @@ export async function readBackup(name: string, file: Blob): Promise<ImportPlan> 
     );
 
   const plan = isZip ? await planArchive(file) : planJson(name, new Uint8Array(await file.arrayBuffer()));
-  if (plan.items.length === 0) throw new HostError('invalid_file', `${name} has no userscripts in it.`);
+  if (plan.items.length === 0)
+    throw new HostError(
+      'invalid_file',
+      `${name} has no userscripts in it.${isZip ? ' If it holds the backup as another ZIP file, unpack it and choose that.' : ''}`,
+    );
   return plan;
 }
 

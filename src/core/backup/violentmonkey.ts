@@ -1,4 +1,5 @@
 import type { Files } from '../archive.ts';
+import { HostError } from '../errors.ts';
 import { splitLines } from '../lines.ts';
 import { runAtValues, type UserscriptMetadata, type World } from '../userscript/model.ts';
 import { decodeUtf8 } from '../utf8.ts';
@@ -50,7 +51,11 @@ export function planViolentmonkey(files: Files, indexPath: string): ImportPlan {
   const [scripts, values] = [byComposedKey(index.scripts), byComposedKey(index.values)];
 
   function readDetails(stem: string, metadata: UserscriptMetadata): ForeignScript {
-    const { config, custom, position, ...old } = scriptSchema.parse(scripts.get(stem) ?? {});
+    // A program that packs the backup again may garble the names of its files.
+    const key = [stem, ...(/[^ -~]/.test(stem) ? [metadata.name.normalize()] : [])].find((one) => scripts.has(one));
+    if (key === undefined && [...scripts.keys()].some((one) => !files.has(`${folder}${one}.user.js`)))
+      throw new HostError('invalid_file', 'The backup has no settings under this file’s name.');
+    const { config, custom, position, ...old } = scriptSchema.parse(scripts.get(key ?? '') ?? {});
     const kept = {
       matches: custom.origMatch,
       includes: custom.origInclude,

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { Preview } from '../../core/api/userscript-page-apis.ts';
 import { pages } from '../../core/pages.ts';
 import { effective } from '../../core/userscript/effective.ts';
@@ -42,9 +42,15 @@ function InstallButton({ preview }: { preview: Preview }): ReactNode {
   const [incomplete, setIncomplete] = useState<UserscriptSummary>();
   const { perform, isBusy, error } = useAction();
   const kind = kindOf(preview);
+  const cancel = useRef<AbortController>(undefined);
 
   async function install(): Promise<void> {
-    const script = await call('userscripts.install', { url, code, replaces: installed ?? null });
+    cancel.current = new AbortController();
+    const { signal } = cancel.current;
+    const script = await call('userscripts.install', { url, code, replaces: installed ?? null }, { signal }).catch(
+      (cause: unknown) => (signal.aborted ? undefined : Promise.reject(cause)),
+    );
+    if (!script) return;
     const [isAllowed, { isPaused }] = await Promise.all([call('userscripts.allowed', undefined), readPreferences()]);
     setIncomplete(script);
     setOutlook(outlookOf(script, isAllowed, isPaused));
@@ -69,6 +75,14 @@ function InstallButton({ preview }: { preview: Preview }): ReactNode {
           {t(kind)}
         </button>
         {error && <LookAgain />}
+        {isBusy && preview.metadata.assets.length > 0 && (
+          <>
+            <span role="status">{t('installDownloading')}</span>
+            <button type="button" onClick={() => cancel.current?.abort()}>
+              {t('cancel')}
+            </button>
+          </>
+        )}
       </div>
     </>
   );

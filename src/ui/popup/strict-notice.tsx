@@ -29,7 +29,7 @@ export function StrictNotice({ id, strict, tab, change }: StrictNoticeProps): Re
       <p>
         {hasFailed
           ? `${t(cause, host)} ${t(isIsolated ? 'strictNextLoad' : 'strictOffer')}`
-          : t('strictIsolated', host)}
+          : t(isIsolated ? 'strictIsolated' : 'strictBack', host)}
       </p>
       {violation && (
         <p className="muted violation" title={violation}>

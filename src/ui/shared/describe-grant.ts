@@ -12,6 +12,7 @@ const wording: [RegExp, MessageKey][] = [
   [/^(GM_openInTab|window\.close|window\.focus)$/, 'grantOpenTab'],
   [/^GM_notification$/, 'grantNotify'],
   [/^GM_setClipboard$/, 'grantClipboard'],
+  [/^GM_getResource\w+$/, 'grantResources'],
   [/^GM_cookie$/, 'grantCookies'],
 ];
 

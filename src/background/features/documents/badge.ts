@@ -1,5 +1,5 @@
 import { setBadge } from '../../platform/badge.ts';
-import { reachesAnySite } from '../../platform/site-access.ts';
+import { reachesAnySite, reachesFiles } from '../../platform/site-access.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
 import type { UserscriptStore } from '../../store/userscript-store.ts';
 import type { Documents } from './documents.ts';
@@ -37,6 +37,13 @@ export class Badge {
     const [{ isPaused }, hasSites] = await Promise.all([this.#settings.getPreferences(), reachesAnySite()]);
     if (isPaused) await setBadge({ text: 'off', colour: colours.paused });
     else await setBadge(isKeptOut || !hasSites ? trouble : { text: '', colour: colours.count });
+  }
+
+  /** Where the browser keeps scripts from local files, none is there to report. */
+  async checkLocalFile(tabId: number): Promise<void> {
+    if (await reachesFiles()) return;
+    const fitting = await describeTab(this.#documents, await this.#store.list(), tabId);
+    if (fitting.some(({ script, isOffForSite }) => script.enabled && !isOffForSite)) await setBadge(trouble, tabId);
   }
 
   async #recount(tabId: number): Promise<void> {

@@ -23,6 +23,7 @@ export interface ImportDeps extends PrepareDeps {
 export async function importUserscript(
   deps: ImportDeps,
   { current, values, ...fields }: ImportedUserscript,
+  signal?: AbortSignal,
 ): Promise<UserscriptRow> {
   const entries = await readValues(values);
   const { revision: given, arrival } = await readVersion(current);
@@ -30,8 +31,9 @@ export async function importUserscript(
   let [revision, problem] = [given, undefined as string | undefined];
   try {
     const copies = onlyLibraries(given.files);
-    revision = await prepareUserscript(deps, { code, file: codePath, baseUrl: fields.installUrl, copies });
+    revision = await prepareUserscript(deps, { code, file: codePath, baseUrl: fields.installUrl, copies }, { signal });
   } catch (error) {
+    signal?.throwIfAborted();
     if (!(error instanceof HostError) || error.code === 'interrupted') throw error;
     problem = messageOf(error);
   }

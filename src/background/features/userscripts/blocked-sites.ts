@@ -13,7 +13,7 @@ export async function changeBlockedSites(
   if (unusable !== undefined) {
     throw new HostError(
       'validation',
-      `"${excerpt(unusable)}" is not a site. Write one on each line, like example.com or https://example.com/account/*.`,
+      `"${excerpt(unusable)}" is not a site${/^\/.+\/\w*$/.test(unusable) ? ', nor a valid regular expression' : ''}. Write one on each line, like example.com or https://example.com/account/*.`,
     );
   }
   await settings.changePreferences(({ blockedSites }) => ({

@@ -30,7 +30,13 @@ export async function changeSettings({ store }: UserscriptDeps, id: string, chan
   if (updateUrl && !/^https?:$/.test(URL.parse(updateUrl)?.protocol ?? '')) {
     throw new HostError('validation', `"${updateUrl}" is not an http or https address.`);
   }
-  await store.update([id], ({ settings }) => ({ settings: withChange(settings, change) }));
+  await store.update([id], ({ settings, strictSites }) => ({
+    settings: withChange(settings, change),
+    // The user's choice of the page counts for more than what was isolated by itself.
+    strictSites: strictSites?.filter(
+      ({ state }) => change.set.world !== 'page' || state === 'chosen' || state === 'kept',
+    ),
+  }));
 }
 
 export function setOffForSite(deps: UserscriptDeps, id: string, url: string, isOff: boolean): Promise<void> {

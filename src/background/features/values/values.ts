@@ -92,7 +92,8 @@ export class Values {
 
   async #enqueue(write: Write): Promise<number> {
     assertJson(write.changes);
-    if (write.changes.length === 0) return 0;
+    // It stores nothing, and ends after the writes that came before it.
+    if (write.changes.length === 0) return this.#inTurn(async () => 0);
     this.#reading = undefined;
     const writes: Write[] = [];
     this.#batch ??= { writes, done: this.#inTurn(() => this.#commit(writes)) };

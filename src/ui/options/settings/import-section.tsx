@@ -11,7 +11,7 @@ import { type ImportReport, runImport } from './run-import.ts';
 
 type Step =
   | { name: 'choosing'; preview: ImportPreview }
-  | { name: 'importing'; done: number; total: number }
+  | { name: 'importing'; done: number; items: PlanItem[]; cancel(): void }
   | { name: 'finished'; report: ImportReport; total: number };
 
 export function ImportSection(): ReactNode {
@@ -32,9 +32,11 @@ export function ImportSection(): ReactNode {
 
   function start(items: PlanItem[]): void {
     const total = items.length;
-    setStep({ name: 'importing', done: 0, total });
+    const cancelled = new AbortController();
+    const show = (done: number): void => setStep({ name: 'importing', done, items, cancel: () => cancelled.abort() });
+    show(0);
     void perform(async () => {
-      const report = await runImport(items, (done) => setStep({ name: 'importing', done, total }));
+      const report = await runImport(items, show, cancelled.signal);
       setStep({ name: 'finished', report, total });
     });
   }
@@ -49,7 +51,17 @@ export function ImportSection(): ReactNode {
       {step?.name === 'choosing' && (
         <ImportChoice preview={step.preview} onStart={start} onCancel={() => setStep(undefined)} />
       )}
-      {step?.name === 'importing' && <progress aria-label={t('importProgress')} value={step.done} max={step.total} />}
+      {step?.name === 'importing' && (
+        <>
+          <progress aria-label={t('importProgress')} value={step.done} max={step.items.length} />
+          <div className="heading unwrapped">
+            <p className="muted">{step.items[step.done]?.label}</p>
+            <button type="button" onClick={step.cancel}>
+              {t('cancel')}
+            </button>
+          </div>
+        </>
+      )}
       {step?.name === 'finished' && (
         <div className={step.report.lines.length > 0 ? 'notice warning' : 'notice'} role="status">
           <p>{t('importDone', String(step.report.importedCount), String(step.total))}</p>

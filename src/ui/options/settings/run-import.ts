@@ -15,8 +15,12 @@ type Item<Kind> = Extract<PlanItem, { kind: Kind }>;
 /** Of earlier revisions, no more than this is in memory at once, unless a single one is larger. */
 const batch = { bytes: 8 * 1024 * 1024, entries: 50 };
 
-/** One item's failure stops no other. */
-export async function runImport(items: PlanItem[], onProgress: (done: number) => void): Promise<ImportReport> {
+/** One item's failure stops no other. After `signal`, no further item is begun. */
+export async function runImport(
+  items: PlanItem[],
+  onProgress: (done: number) => void,
+  signal: AbortSignal,
+): Promise<ImportReport> {
   const report: ImportReport = { importedCount: 0, lines: [] };
   const [scripts, skills] = await Promise.all([call('userscripts.list', undefined), call('skills.list', undefined)]);
   const installedIds = new Set(scripts.map(({ id }) => id));
@@ -25,11 +29,15 @@ export async function runImport(items: PlanItem[], onProgress: (done: number) =>
 
   async function storeUserscript({ data, label, note, history, readValues }: Item<'userscript'>): Promise<void> {
     const current = await readEntry(history.at(-1) as PlannedEntry);
-    const { id, problem } = await call('backup.importUserscript', {
-      ...data,
-      current,
-      values: asJson(await readValues()),
-    });
+    const { id, problem } = await call(
+      'backup.importUserscript',
+      {
+        ...data,
+        current,
+        values: asJson(await readValues()),
+      },
+      { signal },
+    );
     newIds.set(data.id, id);
     if (problem) report.lines.push(t('importProblem', label, problem));
     if (note) report.lines.push(`${label}: ${note}`);
@@ -111,12 +119,14 @@ export async function runImport(items: PlanItem[], onProgress: (done: number) =>
   }
 
   for (const [index, item] of items.entries()) {
+    if (signal.aborted) break;
     await store(item).then(
       () => report.importedCount++,
-      (error: unknown) => report.lines.push(t('importFailed', item.label, messageOf(error))),
+      (error: unknown) => signal.aborted || report.lines.push(t('importFailed', item.label, messageOf(error))),
     );
     onProgress(index + 1);
   }
+  if (signal.aborted && report.importedCount < items.length) report.lines.push(t('importCancelled'));
   await call('userscripts.allowed', undefined);
   return report;
 }

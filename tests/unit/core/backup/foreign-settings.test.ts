@@ -98,6 +98,19 @@ describe('Violentmonkey', () => {
   const withCustom = (custom, settings, ...tags) =>
     scriptIn({ 'a.user.js': script(...tags), violentmonkey: { scripts: { a: { custom } }, settings } });
 
+  test('a script whose file name was garbled keeps its switch, or else comes switched off with a note', async () => {
+    const garbled = (key) =>
+      scriptIn({
+        '╓╨╬─.user.js': userscript('中文', ''),
+        violentmonkey: { scripts: { [key]: { config: { enabled: 0 } } } },
+      });
+    expect(await garbled('中文')).toMatchObject({ data: { enabled: false }, note: undefined });
+    expect(await garbled('别名')).toMatchObject({
+      data: { enabled: false },
+      note: expect.stringContaining('no settings'),
+    });
+  });
+
   test.each([{ tag: ['a', 'b'] }, { tags: 'a  b' }])('the tags %j come along', async (custom) => {
     expect((await withCustom(custom)).data.settings.tags).toEqual(['a', 'b']);
   });
