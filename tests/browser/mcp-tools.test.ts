@@ -318,3 +318,16 @@ test('the skills extension lists every skill in pages, with digests that its res
     code: -32602,
   });
 });
+
+test('an uploaded image that a result names is shown, if the script may read the workspace', async () => {
+  await extension.api('opfs.write', { path: 'uploads/dot.png', content: `data:;base64,${png.toString('base64')}` });
+  const body = "return { attachments: [{ attachmentId: 'dot.png' }] }";
+  await extension.installSkill(oneScript('with-files', body, '@grant CAT.agent.opfs'));
+  await extension.installSkill(oneScript('without-files', body));
+  const typesOf = async (slug) =>
+    (
+      await agent.client.callTool({ name: 'execute_cloud_skill', arguments: { slug, script_path: 'main' } })
+    ).content.map(({ type }) => type);
+  expect(await extension.approved(typesOf('with-files'))).toEqual(['text', 'image']);
+  expect(await typesOf('without-files')).toEqual(['text']);
+});

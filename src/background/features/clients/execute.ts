@@ -40,7 +40,7 @@ export async function execute(
   });
 
   // Naming an upload must not show it to a script's caller, if the script could not have read it.
-  const mayRead = script.grants.includes('CAT.client.opfs');
+  const mayRead = script.grants.includes('CAT.agent.opfs');
   const shown = await separateImages(result, mayRead ? readAttachment : undefined);
   const ofTool = script.tool && (result as ToolResult);
   const failure = ofTool && !ofTool.success ? textOfResult(ofTool) || 'The tool did not succeed.' : undefined;
