@@ -18,6 +18,7 @@ export type Topic =
   | 'updates'
   | 'approvals'
   | 'runs'
+  | 'documents'
   | 'workspace'
   | 'values'
   | 'trash'

@@ -34,7 +34,7 @@ async function readTab(): Promise<View> {
 }
 
 function Popup(): ReactNode {
-  const query = useQuery(readTab, 'userscripts', 'settings');
+  const query = useQuery(readTab, 'userscripts', 'settings', 'documents');
   const { perform, error } = useAction();
   const [needsReload, setNeedsReload] = useState(false);
 

@@ -1,3 +1,4 @@
+import { announce } from '../../platform/announce.ts';
 import { setBadge } from '../../platform/badge.ts';
 import { reachesAnySite, reachesFiles } from '../../platform/site-access.ts';
 import type { SettingStore } from '../../store/setting-store.ts';
@@ -48,6 +49,8 @@ export class Badge {
 
   async #recount(tabId: number): Promise<void> {
     this.#due.delete(tabId);
+    // A popup that was opened before its frames had reported.
+    announce('documents');
     const [described, { showsBadge }] = await Promise.all([
       this.#documents.describe(tabId),
       this.#settings.getPreferences(),
