@@ -1,8 +1,10 @@
 import { crx } from '@crxjs/vite-plugin';
 import { defineConfig } from 'vite';
 import manifest from './manifest.json' with { type: 'json' };
+import { builtInSkills } from './tooling/built-in-skills.ts';
 import { bundleAsText } from './tooling/bundle-as-text.ts';
 import { copyLibraries } from './tooling/copy-libraries.ts';
+import { dropSummaries } from './tooling/drop-summaries.ts';
 import { nameServiceWorker } from './tooling/name-service-worker.ts';
 import { publicSuffixes } from './tooling/public-suffixes.ts';
 
@@ -14,9 +16,13 @@ export default defineConfig({
     bundleAsText(target),
     copyLibraries(),
     publicSuffixes(),
+    builtInSkills(),
+    dropSummaries(),
     crx({ manifest }),
     nameServiceWorker(manifest.version),
   ],
+  // Its default build is for old browsers, and larger.
+  resolve: { alias: { dexie: 'dexie/dist/modern/dexie.mjs' } },
   build: {
     outDir: 'dist/extension',
     target,

@@ -234,6 +234,125 @@ declare const CAT: {
           text: string;
         }>;
       }>;
+      /** Load a URL in a tab, or without a tabId in a new one in the background, and get its snapshot. */
+      open(url: string, options?: {
+        tabId?: number | null;
+        maxChars?: number;
+      }): Promise<{
+        tabId: number;
+        url: string;
+        title: string;
+        snapshot: string;
+        console?: Array<string>;
+        dialogs?: Array<{
+          type: string;
+          message: string;
+          accepted: boolean;
+        }>;
+        downloads?: Array<{
+          path: string;
+          size: number;
+        }>;
+      }>;
+      /** A page as text, through its frames and shadow roots, with a ref for all that can be acted on. */
+      snapshot(options?: {
+        tabId?: number | null;
+        ref?: string;
+        target?: {
+          role?: string;
+          name?: string;
+          selector?: string;
+          within?: string;
+          nth?: number;
+        };
+        search?: string;
+        mode?: "tree" | "prose";
+        urls?: boolean;
+        console?: boolean;
+        offset?: number;
+        maxChars?: number;
+      }): Promise<{
+        tabId: number;
+        url: string;
+        title: string;
+        snapshot: string;
+        console?: Array<string>;
+        dialogs?: Array<{
+          type: string;
+          message: string;
+          accepted: boolean;
+        }>;
+        downloads?: Array<{
+          path: string;
+          size: number;
+        }>;
+      }>;
+      /** Take steps in a page, and get what changed. It rejects at the first that fails, and names it. */
+      act(steps: Array<{
+        action: "click" | "fill" | "select" | "check" | "press" | "hover" | "scroll" | "drag" | "upload" | "wait" | "double_click" | "right_click" | "open" | "back" | "forward" | "reload" | "close";
+        ref?: string;
+        target?: {
+          role?: string;
+          name?: string;
+          selector?: string;
+          within?: string;
+          nth?: number;
+        };
+        value?: string | number | boolean | Array<string> | {
+          role?: string;
+          name?: string;
+          selector?: string;
+          within?: string;
+          nth?: number;
+        };
+        dialog?: "accept" | "dismiss";
+        answer?: string;
+        timeout?: number;
+      }>, options?: {
+        tabId?: number | null;
+      }): Promise<{
+        tabId: number;
+        url: string;
+        title: string;
+        completed: number;
+        navigated: boolean;
+        changes: string;
+        dialogs: Array<{
+          type: string;
+          message: string;
+          accepted: boolean;
+        }>;
+        downloads: Array<{
+          path: string;
+          size: number;
+        }>;
+        newTabs: Array<{
+          tabId: number;
+          url: string;
+        }>;
+      }>;
+      /** List the tabs. One whose site is not approved shows only its host. */
+      tabs(): Promise<Array<{
+        tabId: number;
+        host: string;
+        url?: string;
+        title?: string;
+        active: boolean;
+      }>>;
+      /** Write the steps that this caller has taken in a tab as a SkillScript. */
+      script(options?: {
+        tabId?: number | null;
+      }): Promise<{
+        warnings: Array<string>;
+        code: string;
+        params: Record<string, string>;
+        config: Record<string, {
+          title: string;
+          type: "text";
+          secret: boolean;
+          required: boolean;
+        }>;
+      }>;
     };
     /** Needs `@grant CAT.agent.opfs`. */
     opfs: {

@@ -1,8 +1,10 @@
-import { cp, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { name, version } from '../../manifest.json';
+import { commandPath } from '../core/pages.ts';
 import { compareUserscriptVersions } from '../core/userscript/version.ts';
+import { ownCommand } from './command.ts';
 
 /** Beside the built command. */
 export const builtExtensionDir = fileURLToPath(new URL('../extension', import.meta.url));
@@ -19,6 +21,7 @@ export async function copyExtension(given: string): Promise<string> {
   const [next, previous] = [join(staging, 'next'), join(staging, 'previous')];
   try {
     await cp(builtExtensionDir, next, { recursive: true, dereference: true });
+    await writeFile(join(next, commandPath), JSON.stringify(ownCommand()));
     await rename(folder, previous).catch(ignoreMissing);
     await rename(next, folder).catch(async (error: unknown) => {
       await rename(previous, folder).catch(ignoreMissing);

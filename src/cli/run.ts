@@ -108,6 +108,11 @@ function decide(question: Question, allows: boolean): Answer {
 }
 
 function describe(question: Question): string {
+  if (question.kind === 'site') return `the pages of ${question.host}`;
+  if (question.kind === 'code') return `code in the pages of ${question.host}`;
+  if (question.kind === 'upload') return `to upload ${question.file} to ${question.host}`;
+  if (question.kind === 'tabs') return 'the list of tabs';
+  if (!('skill' in question) && !('host' in question)) return 'the workspace';
   if ('host' in question) return `requests to ${question.host}`;
   if (question.kind === 'tool') return `the tool's prompt ${JSON.stringify(question.prompt.message)}`;
   if (question.kind !== 'run') return `to ${question.kind} the skill "${question.skill}"`;

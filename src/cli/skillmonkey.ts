@@ -53,8 +53,10 @@ program
 
 program
   .command('mcp')
-  .description('serve the library to an MCP client over stdio, with the key in SKILLMONKEY_KEY')
-  .action(async () => (await import('./mcp/mcp.ts')).mcp());
+  .description('serve the library and the page tools to an MCP client over stdio, with the key in SKILLMONKEY_KEY')
+  .option('--files <dir>', 'let the agent copy files between this folder and the workspace')
+  .option('--settings', 'print settings for an MCP client, with full paths, and exit')
+  .action(async (options) => (await import('./mcp/mcp.ts')).mcp(options));
 
 program.parseAsync().catch((error: unknown) => {
   console.error(`skillmonkey: ${printable(messageOf(error))}`);

@@ -38,6 +38,16 @@ export const questionSchema = z.discriminatedUnion('kind', [
   z.object({ ...parties.shape, kind: z.literal('download'), host: z.string() }),
   z.object({ ...asker.shape, kind: z.literal('import'), host: z.string(), url: z.string() }),
   z.object({ ...asker.shape, kind: z.enum(['connect', 'cookies']), host: z.string() }),
+  z.object({
+    ...asker.shape,
+    kind: z.enum(['site', 'code']),
+    host: z.string(),
+    /** The host of the page that has it in a frame. */
+    framedBy: z.optional(z.string()),
+  }),
+  z.object({ ...asker.shape, kind: z.enum(['tabs', 'workspace']) }),
+  z.object({ ...parties.shape, kind: z.literal('install') }),
+  z.object({ ...asker.shape, kind: z.literal('upload'), host: z.string(), file: z.string() }),
   z.object({ ...parties.shape, kind: z.literal('request'), host: z.string(), hasCookies: z.boolean() }),
   z.object({
     ...parties.shape,
@@ -64,7 +74,19 @@ export const promptViewSchema = z.object({
 });
 
 /** A tool's primary button is `once`. `deny-all` is for all that the caller asks for a while, and `never` is Always deny. */
-export const answerSchema = z.enum(['once', 'always', 'secondary', 'deny', 'deny-all', 'never']);
+export const answerSchema = z.enum([
+  'once',
+  'hour',
+  'always',
+  // With All sites ticked.
+  'once everywhere',
+  'hour everywhere',
+  'always everywhere',
+  'secondary',
+  'deny',
+  'deny-all',
+  'never',
+]);
 
 /** A prompt says how much of longer parameters it leaves out. */
 const mostParamsLength = 100_000;

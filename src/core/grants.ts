@@ -51,7 +51,7 @@ export function isUserscriptGrant(grant: string): grant is Grant {
 
 export const isSkillGrant = (grant: string): boolean => skillGrants.includes(grant as never);
 export const isValueGrant = (grant: string): boolean => valueGrants.includes(grant as never);
-const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
+export const isMissingGrant = (grant: string): boolean => missingGrants.includes(grant as never);
 
 /** Whether a SkillScript can do anything with it. */
 export const isWorkingGrant = (grant: string): boolean => isSkillGrant(grant) && !isMissingGrant(grant);

@@ -19,6 +19,8 @@ export const limits = {
   queryLength: 4000,
   /** The official client closes the connection at 10 MiB. */
   mcpReplyBytes: 9 * MiB,
+  /** A file that `skillmonkey mcp --files` copies. */
+  copiedFileBytes: 100 * MiB,
   /** Parameters or a result. Blobs travel by reference and do not count. */
   valueBytes: 32 * MiB,
   /** Each copy on the way uses the stack of its thread. */
@@ -34,6 +36,10 @@ export const limits = {
   /** How long a prompt waits for an answer, and how long a refusal holds. */
   promptSeconds: 300,
   refusalSeconds: 300,
+  /** How long a caller can use no page once the user has pressed Stop. */
+  stopSeconds: 60,
+  /** One download that a step causes, and the files of one upload. */
+  pageFileBytes: 256 * MiB,
   logLinesPerRun: 500,
   logLineLength: 8 * KiB,
   /** Reports of progress past these are merged. */

@@ -24,7 +24,14 @@ export type Topic =
   | 'trash'
   | 'settings'
   | 'clients'
-  | 'spaces';
+  | 'spaces'
+  | 'drives';
 
 /** See tooling/public-suffixes.ts. */
 export const suffixesPath = 'public-suffixes.txt';
+
+/** See tooling/built-in-skills.ts. */
+export const builtInSkillsPath = 'built-in-skills.json';
+
+/** How to start the command that has copied the extension into its folder. In a build it is `null`. */
+export const commandPath = 'command.json';

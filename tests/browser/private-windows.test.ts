@@ -202,7 +202,8 @@ test('a skill is approved in a normal window, and then acts for the page that ca
   await extension.prompt();
   expect(await tabsAt(extension.url('approval'))).toMatchObject([{ incognito: false }]);
   await extension.answer('Always allow');
-  expect(await extension.approved(called)).toEqual(['http://app.test/private']);
+  for (const _ of ['api.test', 'opened.test', 'the list of tabs']) await extension.answer('Always allow');
+  expect(await called).toEqual(['http://app.test/private']);
   await focus(secret.windowId);
   expect(await call(normal, 'normal')).toEqual(['http://app.test/normal']);
 

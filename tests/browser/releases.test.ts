@@ -174,3 +174,15 @@ test.each([
   await expect(extension.api('preferences.set', { showsBadge: true })).rejects.toThrow('later version');
   expect(await dumpDatabase(extension)).toEqual(later);
 });
+
+test('an approval of CAT.agent.dom from before sites were asked for is for all of them', async () => {
+  const { database, key } = readFixture(join(releases, '0.2.0'));
+  const approval = database.tables.approvals.rows.find(({ capabilities }) => capabilities.includes('secret config'));
+  approval.capabilities.push('CAT.agent.dom');
+  const { extension, profileDir } = await profileWith(database, key);
+  await extension.start({ profileDir });
+  const forSites = (await extension.api('approvals.list', {})).filter(({ kind }) => kind === 'code');
+  expect(forSites).toMatchObject([
+    { host: '*', through: 'weather', caller: { id: approval.callerId }, hindrance: undefined },
+  ]);
+});

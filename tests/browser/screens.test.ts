@@ -94,6 +94,12 @@ const promptOf =
     return extension.prompt();
   };
 
+async function browsing(name) {
+  const agent = await connectClient(await createKey(extension, name, ['browser']));
+  onTestFinished(agent.close);
+  return agent;
+}
+
 const screens = {
   userscripts: options('scripts', shows('.row')),
   'userscript code': options('scripts/{script}', shows('.cm-line')),
@@ -192,6 +198,22 @@ const screens = {
     agent.save({ slug: 'asks', instructions: 'Other steps.', publish: true }).catch(() => {});
     return extension.prompt();
   }, '.cm-deletedChunk'),
+  'site prompt': at(async () => {
+    (await browsing('Asker')).page('open', { url: 'http://claims.test/' }).catch(() => {});
+    return extension.prompt();
+  }, '.primary:enabled'),
+  'popup with a tab in use': at(async () => {
+    await extension.allowed((await browsing('Driver')).page('open', { url: 'http://claims.test/' }));
+    return extension.openPopup(await extension.open('http://one.test/'));
+  }, 'text=is using tabs'),
+  'page in use': async () => {
+    const url = extension.server.serve(
+      'http://claims.test/new',
+      '<!doctype html><html lang=en><title>Claim</title><h1>New claim</h1>',
+    );
+    await extension.allowed((await browsing('Filler')).page('open', { url }));
+    return extension.context.pages().find((page) => page.url() === url);
+  },
   'tool prompt': at(promptOf('sender', 'sender'), 'figure button:enabled'),
 };
 

@@ -11,7 +11,7 @@ let requestsAtInstall;
 
 async function call(skill, scriptName, params = {}) {
   const { id, revisionId } = installed.find(({ name }) => name === skill);
-  return extension.api('runs.start', { id, revisionId, scriptName, params });
+  return extension.allowed(extension.api('runs.start', { id, revisionId, scriptName, params }));
 }
 
 async function read(script, content, params) {
@@ -29,14 +29,6 @@ beforeAll(async () => {
   await clickInstall(page);
   requestsAtInstall = extension.server.requests.filter(({ url }) => url.endsWith('.js'));
   installed = await extension.api('skills.list');
-  for (const [skill, script] of [
-    ['browser', 'list_tabs'],
-    ['read-files', 'list_files'],
-    ['page-tables', 'read_tables'],
-    ['page-to-markdown', 'to_markdown'],
-  ]) {
-    await extension.approved(call(skill, script).catch(() => {}));
-  }
 });
 
 test('the empty library offers the built-in skills, which install with no request', () => {
@@ -46,6 +38,7 @@ test('the empty library offers the built-in skills, which install with no reques
     'page-tables',
     'page-to-markdown',
     'read-files',
+    'write-files',
   ]);
   expect(requestsAtInstall).toEqual([]);
 });
@@ -67,7 +60,11 @@ test('browser finds the controls of a form, fills it, submits it and shows it', 
 
   await call('browser', 'fill', { tabId, selector: controls[0].selector, value: 'Ada' });
   await call('browser', 'fill', { tabId, selector: controls[1].selector, value: 'true' });
-  expect(await call('browser', 'click', { selector: controls[2].selector })).toMatchObject({
+  expect(await call('browser', 'click', { tabId, selector: controls[2].selector })).toMatchObject({
+    navigated: false,
+    dialogs: [{ type: 'confirm', message: 'Send?', accepted: false }],
+  });
+  expect(await call('browser', 'click', { tabId, selector: controls[2].selector, dialog: 'accept' })).toMatchObject({
     navigated: true,
     url: 'http://form.test/sent?who=Ada&t=1&ok=on',
     dialogs: [{ type: 'confirm', message: 'Send?' }],
@@ -75,6 +72,23 @@ test('browser finds the controls of a form, fills it, submits it and shows it', 
   expect((await call('browser', 'screenshot', { tabId })).attachments[0].data).toMatch(
     /^data:image\/jpeg;base64,\/9j\//,
   );
+});
+
+test('browser presses no hidden button and none of several, and reports new text', async () => {
+  const url = extension.server.serve(
+    'http://form.test/more',
+    `<button id=h hidden>Submit</button><button class=twin>A</button><button class=twin onclick="out.innerHTML = '<h2>Saved</h2><p>Thanks: all [done]'">B</button><div id=out></div>`,
+  );
+  const { tabId } = await call('browser', 'navigate', { url });
+  const click = (selector) => call('browser', 'click', { tabId, selector });
+  await expect(click('#h')).rejects.toThrow('It is hidden.');
+  await expect(click('.twin')).rejects.toThrow('2 elements fit.');
+  expect(await click('.twin + .twin')).toEqual({
+    navigated: false,
+    url,
+    dialogs: [],
+    newText: ['Saved', 'Thanks: all [done]'],
+  });
 });
 
 test('page-to-markdown gives the article without what is around it', async () => {

@@ -110,7 +110,7 @@ test('calling through another skill gains nothing', async () => {
     ...composing,
   );
   const own = skills.call('proxy', 'main');
-  for (const _ of ['proxy', 'powerful']) await extension.answer('Always allow');
+  for (const _ of ['proxy', 'powerful', 'its list of tabs']) await extension.answer('Always allow');
   expect(await own).toBe(true);
 
   const other = stranger.call('proxy', 'main');

@@ -30,7 +30,7 @@ beforeAll(async () => {
     '@param more string',
     ...grants('CAT.agent.dom', 'CAT.agent.opfs'),
   );
-  await extension.approved(run(() => {}));
+  await extension.allowed(run((dom) => dom.executeScript('')));
 });
 afterEach(() => extension.closePages(skills.page));
 

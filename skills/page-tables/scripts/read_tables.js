@@ -53,7 +53,9 @@ function readTables(selector) {
 }
 
 const { dom } = CAT.agent;
-const { tabId } = args.url ? await dom.navigate(args.url, { tabId: args.tabId }) : args;
+const { tabId } = args.url && args.tabId === undefined ? await dom.navigate('about:blank') : args;
+// Unlike navigate, a step also waits for the rows that the page then fetches.
+if (args.url) await dom.act([{ action: 'open', value: args.url }], { tabId });
 const tables = await dom.executeScript(`return (${readTables})(${JSON.stringify(args.selector ?? 'table')})`, {
   tabId,
 });

@@ -10,10 +10,13 @@ import type { ServeClient } from '../features/clients/links.ts';
 import { listPage, recall } from '../features/clients/recall.ts';
 import type { ClientCall } from '../features/clients/resolve.ts';
 import { save } from '../features/clients/save.ts';
+import { clientWorkspaceHandlers } from './client-workspace-handlers.ts';
+import { pageClientHandlers } from './page-tool-handlers.ts';
 import type { Services } from './services.ts';
 
 /** A client has its key's scopes, and sees only its key's spaces, also through the skills that it runs. */
-export function createClientGate({ skills: deps, directory, workspace }: Services): ServeClient {
+export function createClientGate(services: Services): ServeClient {
+  const { skills: deps, directory, builtIns, workspace } = services;
   const readAttachment = async (id: string): Promise<Blob> => (await workspace.read(`${uploadsFolder}/${id}`)).data;
   const dispatch = createDispatch<ClientApis, ClientCall>(
     clientApis,
@@ -21,10 +24,12 @@ export function createClientGate({ skills: deps, directory, workspace }: Service
       recall_cloud_skill: (input, call) => recall(call, input),
       save_cloud_skill: (input, call) => save(call, input),
       execute_cloud_skill: (input, call) => execute(call, input, readAttachment),
+      ...pageClientHandlers(services),
+      ...clientWorkspaceHandlers(services),
       list_skills: (input, call) => listPage(call, input),
     },
     ({ scope }, { client }) => {
-      if (hasScope(client, scope)) return;
+      if (scope === 'workspace' || hasScope(client, scope)) return;
       throw new HostError(
         'forbidden',
         `This key lacks the scope ${scope}. The user can create one that has it, under Agents in Skillmonkey's options.`,
@@ -36,6 +41,6 @@ export function createClientGate({ skills: deps, directory, workspace }: Service
     ({ name, input }, { signal, progress }) => {
       const client = readClient();
       const caller: Caller = { kind: 'client', source: clientSource(client), client, lifetime, signal };
-      return dispatch(name, input, { deps, directory, client, caller, progress });
+      return dispatch(name, input, { deps, directory, builtIns, client, caller, progress });
     };
 }

@@ -7,7 +7,8 @@ import { evaluateInPage, type Target, useTool } from '../features/tabs/evaluate.
 import { click, fill } from '../features/tabs/input.ts';
 import { takeScreenshot } from '../features/tabs/screenshot.ts';
 import { waitFor } from '../features/tabs/wait-for.ts';
-import { listTabs, navigate, type Reach, resolveTab } from '../platform/tabs/navigation.ts';
+import { listTabs, navigate, type Reach, resolveTab, toAddress } from '../platform/tabs/navigation.ts';
+import { getCallersTab } from '../platform/tabs/reach.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
 
@@ -15,25 +16,43 @@ const defaultRemovals = ['script', 'style', 'noscript', 'svg', 'link[rel=stylesh
 
 const reachOf = (caller: Caller): Reach => ({ isPrivate: isPrivateCall(caller), signal: caller.signal });
 
-export function domHandlers({
-  tabDebugger,
-  monitors,
-  workspace,
-  skills,
-}: Services): Handlers<typeof domApis, ScriptCall> {
-  const target = async (
+/** A call's hold on a tab whose site is approved. `kind` is what the user is asked for. */
+export async function targetOf(
+  { tabDebugger, accessOf }: Services,
+  caller: Caller,
+  tabId: number | null | undefined,
+  { needsDocument = true, kind = 'site' }: { needsDocument?: boolean; kind?: 'site' | 'code' } = {},
+): Promise<Target> {
+  const access = await accessOf(caller);
+  const tab = await resolveTab(tabId, reachOf(caller), needsDocument);
+  await access.require(tab.url, { kind });
+  return { tab, access, debugger: tabDebugger, signal: caller.signal };
+}
+
+export function domHandlers(services: Services): Handlers<typeof domApis, ScriptCall> {
+  const { monitors, workspace, skills, accessOf } = services;
+  const target = (
     { tabId }: { tabId?: number | null },
     { caller }: ScriptCall,
-    needsDocument = true,
-  ): Promise<Target> => ({
-    tab: await resolveTab(tabId, reachOf(caller), needsDocument),
-    debugger: tabDebugger,
-    signal: caller.signal,
-  });
+    options?: Parameters<typeof targetOf>[3],
+  ): Promise<Target> => targetOf(services, caller, tabId, options);
 
   return {
-    'dom.listTabs': (_, { caller }) => listTabs(isPrivateCall(caller)),
-    'dom.navigate': (input, { caller }) => navigate(input, reachOf(caller)),
+    'dom.listTabs': async (_, { caller }) => {
+      await (await accessOf(caller)).requireTabList();
+      return listTabs(isPrivateCall(caller));
+    },
+    'dom.navigate': async (input, { caller }) => {
+      const access = await accessOf(caller);
+      const { tabId } = input.options;
+      const address = toAddress(input.url);
+      const left = tabId == null ? [] : [(await getCallersTab(tabId, isPrivateCall(caller))).url];
+      for (const url of [...left, address]) if (url.startsWith('http')) await access.require(url);
+      const loaded = await navigate(input, reachOf(caller));
+      // It may have been redirected.
+      if (loaded.url.startsWith('http')) await access.require(loaded.url);
+      return loaded;
+    },
     'dom.readPage': async ({ options }, call) => {
       const { selector, removeTags, maxLength } = options;
       return useTool(
@@ -63,10 +82,10 @@ export function domHandlers({
     'dom.scroll': async ({ direction, options }, call) =>
       useTool(await target(options, call), 'scroll', direction, options.selector || null),
     'dom.waitFor': async ({ selector, options }, call) =>
-      waitFor(await target(options, call, false), selector, options.timeout ?? 10_000),
+      waitFor(await target(options, call, { needsDocument: false }), selector, options.timeout ?? 10_000),
     'dom.executeScript': async ({ code, options }, call) => {
       await skills.toolbox('checkBody', { path: 'executeScript', text: code });
-      return evaluateInPage(await target(options, call), code);
+      return evaluateInPage(await target(options, call, { kind: 'code' }), code);
     },
     'dom.startMonitor': async (input, call) => monitors.start(call.caller, await target(input, call)),
     'dom.peekMonitor': async ({ tabId }, { caller }) => {

@@ -11,7 +11,7 @@ import { userscriptPageHandlers } from './userscript-page-handlers.ts';
 import { workspaceHandlers } from './workspace-handlers.ts';
 
 export function createPageGate(services: Services): Gate {
-  const { settings, prompts, registry, skills } = services;
+  const { settings, prompts, registry, skills, drives } = services;
   const dispatch = createDispatch<PageApis, Call>(pageApis, {
     ...itemPageHandlers(services),
     ...userscriptPageHandlers(services),
@@ -25,6 +25,9 @@ export function createPageGate(services: Services): Gate {
     'preferences.get': () => settings.getPreferences(),
     'preferences.set': (changes) => settings.changePreferences(() => changes),
     'preferences.changeBlockedSites': (change) => changeBlockedSites(settings, change),
+
+    'drives.list': () => drives.list(),
+    'drives.stop': ({ id }) => drives.stop(id),
 
     'prompts.get': ({ id }) => prompts.view(id),
     'prompts.watch': ({ id }, { progress }) => prompts.watch(id, progress),

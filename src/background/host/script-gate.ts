@@ -5,6 +5,7 @@ import { type Gate, nameOfCode, ownPage, type ScriptCaller } from '../features/c
 import { isolateAfter } from '../features/userscripts/strict-sites.ts';
 import { browserHandlers } from './browser-handlers.ts';
 import { domHandlers } from './dom-handlers.ts';
+import { pageToolHandlers } from './page-tool-handlers.ts';
 import { requestHandlers } from './request-handlers.ts';
 import type { ScriptCall } from './script-call.ts';
 import type { Services } from './services.ts';
@@ -23,6 +24,7 @@ export function createScriptGate(services: Services): Gate<ScriptCaller> {
       ...requestHandlers(services),
       ...browserHandlers(services),
       ...domHandlers(services),
+      ...pageToolHandlers(services),
       ...workspaceHandlers(services),
       ...valueHandlers(services),
       ...toolHandlers(services),

@@ -4,14 +4,19 @@ import { Consent } from '../features/approvals/consent.ts';
 import { showPrompt } from '../features/approvals/prompt-window.ts';
 import { Prompts } from '../features/approvals/prompts.ts';
 import { Refusals } from '../features/approvals/refusals.ts';
+import { SiteAccess } from '../features/approvals/site-access.ts';
 import { Notifications } from '../features/browser/notifications.ts';
 import { OpenedTabs } from '../features/browser/opened-tabs.ts';
 import { TabData } from '../features/browser/tab-data.ts';
+import type { Caller } from '../features/caller.ts';
+import { BuiltIns } from '../features/clients/built-ins.ts';
 import { Directory } from '../features/clients/directory.ts';
 import { Links, type ServeClient } from '../features/clients/links.ts';
 import { Badge } from '../features/documents/badge.ts';
 import { Documents } from '../features/documents/documents.ts';
 import { Lifetimes } from '../features/lifetimes.ts';
+import { Drives } from '../features/page-tools/drives.ts';
+import { PageTools } from '../features/page-tools/page-tools.ts';
 import { Registry } from '../features/registry/registry.ts';
 import { Fetches } from '../features/requests/fetches.ts';
 import { RunLog } from '../features/runs/run-log.ts';
@@ -48,12 +53,17 @@ export interface Services extends Stores {
   approvals: Approvals;
   links: Links;
   directory: Directory;
+  builtIns: BuiltIns;
   spaces: Spaces;
   prompts: Prompts;
   openedTabs: OpenedTabs;
   tabData: TabData;
   tabDebugger: Debugger;
   monitors: Monitors;
+  drives: Drives;
+  pageTools: PageTools;
+  /** The sites that one call may use. */
+  accessOf(caller: Caller): Promise<SiteAccess>;
   workspace: Workspace;
   fetches: Fetches;
   offscreen: OffscreenDocument;
@@ -78,9 +88,10 @@ export function createServices({ gate, serveClient, onChanges, onUserScriptsAllo
   const toolbox = connectOffscreen<ToolboxApis>(offscreen, 'toolbox');
   const lifetimes = new Lifetimes();
   const prompts = new Prompts(showPrompt);
+  const consent = new Consent(approvalStore, prompts, new Refusals(new SessionMap('refusal'), findTopDocument));
   const approvals = new Approvals({
     store: approvalStore,
-    consent: new Consent(approvalStore, prompts, new Refusals(new SessionMap('refusal'), findTopDocument)),
+    consent,
     lifetimes,
     onHostApproved: (skillId) => skillStore.update([skillId], () => ({ hasHadHost: true })),
   });
@@ -102,20 +113,29 @@ export function createServices({ gate, serveClient, onChanges, onUserScriptsAllo
     runLog: new RunLog(stores.runStore),
   };
 
+  const tabDebugger = new Debugger();
+  const workspace = new Workspace();
+  const drives = new Drives(tabDebugger);
+  async function accessOf(caller: Caller): Promise<SiteAccess> {
+    await drives.assertNotStopped(caller);
+    return new SiteAccess(approvalStore, consent, caller);
+  }
+
   return {
     ...stores,
+    ...{ tabDebugger, workspace, drives, accessOf },
+    pageTools: new PageTools({ drives, workspace, accessOf }),
     ...{ skills, userscripts, lifetimes, registry, documents, badge, approvals, prompts, offscreen, toolbox },
     scriptsByToken: new LookupCache((token) => findInstalled(userscriptStore, token)),
     values: new Values(valueStore, documents, registry),
     notifications: new Notifications(documents),
     links: new Links(stores.clientStore, serveClient),
-    directory: new Directory(skillStore),
+    directory: new Directory(skillStore, history, readFile),
+    builtIns: new BuiltIns(skills),
     spaces: new Spaces(stores.spaceStore, skills, lifetimes),
     openedTabs: new OpenedTabs(documents),
     tabData: new TabData(),
-    tabDebugger: new Debugger(),
     monitors: new Monitors(),
-    workspace: new Workspace(),
     fetches: new Fetches(approvals),
     documentTools: connectOffscreen<DocumentApis>(offscreen, 'document'),
   };

@@ -10,7 +10,17 @@ export const ruleIds = {
 
 /** The keys of `storage.session` start with one of these and a space. */
 export type SessionOwner =
-  'document' | 'opened-tab' | 'tab-data' | 'debugged-tab' | 'registry' | 'refusal' | 'refused-script' | 'notification';
+  | 'document'
+  | 'opened-tab'
+  | 'tab-data'
+  | 'debugged-tab'
+  | 'registry'
+  | 'refusal'
+  | 'refused-script'
+  | 'notification'
+  | 'last-ref'
+  | 'stopped-driver'
+  | 'recording';
 
 /** The keys of `storage.local`. Pages write the journal's, which start with the time. */
 export const localKeys = { journal: /^\d/ } as const;

@@ -137,11 +137,17 @@ export type Subject =
   | { kind: 'run'; skillId: string }
   | { kind: 'tool'; skillId: string; name: string }
   | { kind: 'connect' | 'cookies'; skillId?: string; host: string }
+  /** The pages of a host, or of `*`. `code` may also run its own code in them. */
+  | { kind: 'site' | 'code'; skillId?: string; host: string }
+  | { kind: 'tabs' | 'workspace'; skillId?: string }
+  /** Of the built-in skill with this name. */
+  | { kind: 'install'; skillId?: string; name: string }
+  | { kind: 'upload'; skillId?: string; host: string; name: string }
   /** For `target`, see `targetOf`. */
   | { kind: 'replace' | 'remove' | 'publish'; skillId?: string; target: string; ownerId: string };
 
 export type ApprovalRow = { key: string; callerId: string; subject: Subject } & (
-  | { verdict: 'allowed'; capabilities: string[]; revisionId?: string }
+  | { verdict: 'allowed'; capabilities: string[]; revisionId?: string; endsAt?: number }
   | { verdict: 'denied' }
 );
 

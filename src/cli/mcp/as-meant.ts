@@ -10,8 +10,8 @@ export function asMeant(
     entries.map(([key, value]) => {
       const fits = (form: unknown): boolean =>
         Object.hasOwn(shape, key) && shape[key]?.safeParse(form).success === true;
-      const other = fits(value) ? value : otherForm(key, value);
-      return [key, fits(other) ? other : value];
+      const other = otherForm(key, value);
+      return [key, [value, other, withoutNulls(value), withoutNulls(other)].find(fits) ?? withoutNulls(value)];
     }),
   );
 }
@@ -22,4 +22,8 @@ function otherForm(key: string, value: unknown): unknown {
   } catch {
     return value;
   }
+}
+
+function withoutNulls(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value), (_, part: unknown) => part ?? undefined);
 }

@@ -1,10 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { ClientOutput } from '../../core/api/client-apis.ts';
-import { type ErrorCode, errorCodes, HostError, toWire } from '../../core/errors.ts';
+import type { ClientApis, ClientOutput } from '../../core/api/client-apis.ts';
+import { type ErrorCode, fromWire, HostError, toWire, type WireError } from '../../core/errors.ts';
 import { exceedsBytes, formatBytes, limits } from '../../core/limits.ts';
 import * as z from '../../core/zod.ts';
 
-export type ToolName = 'recall_cloud_skill' | 'save_cloud_skill' | 'execute_cloud_skill';
+export type ToolName = Exclude<keyof ClientApis, 'list_skills' | `workspace.${string}`>;
 
 const httpStatus: Record<ErrorCode, number> = {
   validation: 400,
@@ -35,18 +35,24 @@ const httpStatus: Record<ErrorCode, number> = {
 
 /** Failures fit it too, as some clients check them against it. */
 export const envelopeSchema = z.looseObject({
-  kind: z.enum(['discovery', 'root', 'resource', 'saved', 'execution', 'error']),
+  kind: z.enum(['discovery', 'root', 'resource', 'saved', 'execution', 'page', 'files', 'error']),
   status: z.enum(['ok', 'error']),
   warnings: z.array(z.string()),
-  error: z.optional(z.object({ code: z.enum(errorCodes), http_status: z.number(), message: z.string() })),
+  error: z.optional(z.object({ code: z.string(), http_status: z.number(), message: z.string() })),
 });
 
 type Envelope = z.infer<typeof envelopeSchema>;
 
+/** What does not go into the envelope as it is. A failure comes with what was done until then. */
+interface Extras {
+  images?: { data: string; mimeType: string }[];
+  failure?: string | WireError;
+}
+
 export function toReply(output: ClientOutput<ToolName>): CallToolResult {
-  if (output.kind !== 'execution') return wrap({ status: 'ok', ...output });
-  const { images, failure, ...fields } = output;
-  const outcome = failure === undefined ? { status: 'ok' as const } : failed(new HostError('script_error', failure));
+  const { images = [], failure, ...fields }: typeof output & Extras = output;
+  const error = typeof failure === 'string' ? { code: 'script_error' as const, message: failure } : failure;
+  const outcome = error ? failed(fromWire(error)) : { status: 'ok' as const };
   return wrap(
     { ...outcome, ...fields },
     images.map((image) => ({ type: 'image', ...image })),
@@ -71,7 +77,7 @@ function failed(error: unknown): Pick<Envelope, 'status' | 'error'> {
 }
 
 /** Clients give a model either the text or the structured content, so both hold all of it. */
-function wrap(envelope: Envelope, more: CallToolResult['content'] = []): CallToolResult {
+export function wrap(envelope: Envelope, more: CallToolResult['content'] = []): CallToolResult {
   return {
     content: [{ type: 'text', text: JSON.stringify(envelope) }, ...more],
     structuredContent: envelope,

@@ -1,44 +1,94 @@
-import type { McpServer, ServerContext, StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
+import type {
+  CallToolResult,
+  McpServer,
+  ServerContext,
+  StandardSchemaWithJSON,
+  ToolAnnotations,
+} from '@modelcontextprotocol/server';
 import { clientApis } from '../../core/api/client-apis.ts';
 import * as z from '../../core/zod.ts';
 import { asMeant } from './as-meant.ts';
 import { envelopeSchema, type ToolName, toFailure, toReply, withinLimit } from './envelope.ts';
 import type { CallExtension } from './extension-link.ts';
+import type { ResultLinks } from './result-links.ts';
 
 const annotations: Record<ToolName, ToolAnnotations> = {
   recall_cloud_skill: { title: 'Find and read skills', readOnlyHint: true, idempotentHint: true, openWorldHint: false },
   save_cloud_skill: { title: 'Save a skill', destructiveHint: false },
   execute_cloud_skill: { title: 'Run a script of a skill' },
+  page_open: { title: 'Open a page' },
+  page_snapshot: { title: 'Read a page', readOnlyHint: true },
+  page_act: { title: 'Act on a page' },
+  page_screenshot: { title: 'Take a screenshot', readOnlyHint: true },
+  page_tabs: { title: 'List tabs', readOnlyHint: true },
+  page_script: { title: 'Write steps as a script', readOnlyHint: true },
 };
 
 /** Keeps a client that waits on progress from giving up while a prompt is open or a quiet script runs. */
 const heartbeatMs = 15_000;
 
-export function registerTools(server: McpServer, call: CallExtension): void {
+export function registerTools(server: McpServer, call: CallExtension, links: ResultLinks): void {
   for (const name of Object.keys(annotations) as ToolName[]) {
     const { summary: description, input } = clientApis[name];
-    const config = {
-      description,
-      inputSchema: unchecked(withJsonSchema(input)),
-      outputSchema: withJsonSchema(envelopeSchema),
-      annotations: annotations[name],
-    };
-    server.registerTool(name, config, async (given, context) => {
-      const onProgress = reporterFor(context);
-      const heartbeat = setInterval(onProgress, heartbeatMs);
-      return call(name, asMeant(input, given), { signal: context.mcpReq.signal, onProgress })
-        .then((output) => withinLimit(toReply(output)))
-        .catch(toFailure)
-        .finally(() => clearInterval(heartbeat));
-    });
+    // It would be the same six times more, in every request that a model is sent.
+    const outputSchema = name.startsWith('page_') ? undefined : withJsonSchema(envelopeSchema);
+    registerTool(
+      server,
+      name,
+      { description, input, outputSchema, annotations: annotations[name] },
+      async (given, options) => {
+        const output = await call(name, given, options);
+        if (output.kind !== 'execution') return toReply(output);
+        const { result, content } = links.takeFrom(output.result);
+        const reply = toReply({ ...output, result });
+        return { ...reply, content: [...reply.content, ...content] };
+      },
+    );
   }
+}
+
+interface ToolConfig {
+  description: string;
+  input: Parameters<typeof asMeant>[0];
+  outputSchema?: StandardSchemaWithJSON;
+  annotations: ToolAnnotations;
+}
+
+export function registerTool(
+  server: McpServer,
+  name: string,
+  { input, ...config }: ToolConfig,
+  answer: (
+    given: Record<string, unknown>,
+    options: { signal: AbortSignal; onProgress(text?: string): void },
+  ) => Promise<CallToolResult>,
+): void {
+  server.registerTool(name, { ...config, inputSchema: unchecked(withJsonSchema(input)) }, async (given, context) => {
+    const onProgress = reporterFor(context);
+    const heartbeat = setInterval(onProgress, heartbeatMs);
+    return answer(asMeant(input, given), { signal: context.mcpReq.signal, onProgress })
+      .then(withinLimit)
+      .catch(toFailure)
+      .finally(() => clearInterval(heartbeat));
+  });
+}
+
+/** A model pays for every character of a definition, and these tell it nothing. */
+function withoutNoise({ $schema: _, ...schema }: Record<string, unknown>): Record<string, unknown> {
+  const isNoise = (key: string, value: unknown): boolean =>
+    key === 'propertyNames' ||
+    (key === 'minimum' && value === 0) ||
+    (key === 'additionalProperties' && JSON.stringify(value) === '{}') ||
+    (key === 'default' && value === '') ||
+    (key === 'maximum' && value === Number.MAX_SAFE_INTEGER);
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isNoise(key, value) ? undefined : value)));
 }
 
 /** The server publishes a schema's JSON form, which zod's mini build does not attach. */
 function withJsonSchema(schema: z.ZodMiniType): StandardSchemaWithJSON {
   const jsonSchema: StandardSchemaWithJSON['~standard']['jsonSchema'] = {
-    input: ({ target }) => z.toJSONSchema(schema, { target, io: 'input' }),
-    output: ({ target }) => z.toJSONSchema(schema, { target, io: 'output' }),
+    input: ({ target }) => withoutNoise(z.toJSONSchema(schema, { target, io: 'input' })),
+    output: ({ target }) => withoutNoise(z.toJSONSchema(schema, { target, io: 'output' })),
   };
   return { '~standard': { ...schema['~standard'], jsonSchema } };
 }

@@ -23,6 +23,11 @@ export const agentMethods = {
     startMonitor: ['tabId'],
     peekMonitor: ['tabId'],
     stopMonitor: ['tabId'],
+    open: ['url', 'options'],
+    snapshot: ['options'],
+    act: ['steps', 'options'],
+    tabs: [],
+    script: ['options'],
   },
   opfs: {
     write: ['path', 'content'],

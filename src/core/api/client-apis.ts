@@ -2,6 +2,8 @@ import type { Scope } from '../client/model.ts';
 import { fileEntrySchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import type { Contract } from './contract.ts';
+import { pageClientApis } from './page-tool-apis.ts';
+import { workspaceApis } from './workspace-apis.ts';
 
 const text = (description: string): z.ZodMiniDefault<z.ZodMiniString<string>> =>
   z._default(z.string(), '').check(z.describe(description));
@@ -13,7 +15,14 @@ const target = {
 };
 
 const identity = z.object({ skill_id: z.string(), slug: z.string(), revision_id: z.string() });
-const cardSchema = z.object({ ...identity.shape, name: z.string(), description: z.string(), space: z.string() });
+const cardSchema = z.object({
+  ...identity.shape,
+  name: z.string(),
+  description: z.string(),
+  space: z.string(),
+  /** Only on a built-in skill that the user has yet to install. */
+  installed: z.optional(z.literal(false)),
+});
 
 const rootSchema = z.object({
   ...cardSchema.shape,
@@ -28,6 +37,8 @@ const rootSchema = z.object({
         description: z.string(),
         input_schema: z.record(z.string(), z.unknown()),
         requires_approval: z.boolean(),
+        /** Why a run by this client would fail. */
+        cannot_run: z.optional(z.string()),
       }),
     ),
   }),
@@ -44,20 +55,27 @@ const resourceSchema = z.object({
   warnings,
 });
 
-const discoverySchema = z.object({ kind: z.literal('discovery'), skills: z.array(cardSchema), warnings });
+const discoverySchema = z.object({
+  kind: z.literal('discovery'),
+  skills: z.array(cardSchema),
+  next: z.optional(z.string()),
+  warnings,
+});
 
-/** What a client may call. All but `list_skills` are MCP tools, and their summaries are what a model reads. */
+/** What a client may call. The summaries of those that are MCP tools are what a model reads. */
 export const clientApis = {
   recall_cloud_skill: {
     scope: 'cloud_skill:read',
     summary:
       "Find and read skills in the user's Skillmonkey library: saved instructions, scripts and reference files for recurring tasks. " +
       'Use it before doing a task by hand that a skill may cover, and load only the level you need. ' +
-      '(0) query: up to ten ranked skills, without bodies. (1) slug or skill_id: instructions, and a manifest of files and scripts. ' +
+      '(0) query: up to ten ranked skills, without bodies; or list: all. (1) slug or skill_id: instructions, and a manifest of files and scripts. ' +
       "(2) also revision_id and resource: one file's content. " +
       'Not for running a script (execute_cloud_skill), changing a skill (save_cloud_skill) or searching the web.',
     input: z.object({
       query: text('The task, in a few words of plain language.'),
+      list: z.optional(z.boolean()),
+      after: z.optional(z.string()).check(z.describe('The next of an earlier list.')),
       ...target,
       revision_id: text('Pins a revision, which always gives the same bytes. Needed with resource.'),
       resource: text('The path of a file in the manifest, such as scripts/check.js.'),
@@ -84,6 +102,9 @@ export const clientApis = {
               '"// ==/SkillScript==", reads args.text and returns its result.',
           ),
         ),
+      config: z
+        .optional(z.record(z.string(), z.unknown()))
+        .check(z.describe('Settings that the user fills in, as page_script gives them.')),
       publish: z._default(z.boolean(), false).check(z.describe('Ask the user to publish it now.')),
       url: text('The address of a SKILL.md, SKILL.cat.md or ZIP to import.'),
       expected_revision_id: text(
@@ -122,13 +143,30 @@ export const clientApis = {
     }),
     progress: z.string(),
   },
+  ...pageClientApis,
   list_skills: {
     scope: 'cloud_skill:read',
     summary: 'One page of the skills that a search can find, by slug.',
     input: z.object({ after: z.string(), limit: z.int().check(z.positive()) }),
     output: z.array(cardSchema),
   },
-} satisfies Record<string, Contract & { scope: Scope }>;
+  'workspace.list': { ...workspaceApis['opfs.list'], scope: 'workspace' },
+  'workspace.read': {
+    scope: 'workspace',
+    summary: 'A file of the workspace, in base64.',
+    input: z.object({ path: z.string() }),
+    output: z.object({ path: z.string(), content: z.string() }),
+  },
+  'workspace.write': {
+    scope: 'workspace',
+    summary: 'Write a file of the workspace, from base64.',
+    input: z.object({ path: z.string(), content: z.string(), overwrite: z.boolean() }),
+    output: z.object({ path: z.string(), size: z.number() }),
+  },
+} satisfies Record<
+  string,
+  Contract & { /** The workspace is no scope of a key: the user is asked. */ scope: Scope | 'workspace' }
+>;
 
 export type ClientApis = typeof clientApis;
 export type ClientInput<Name extends keyof ClientApis> = z.output<ClientApis[Name]['input']>;

@@ -1,5 +1,6 @@
 import { answerSchema, promptViewSchema } from '../approval.ts';
 import { preferenceChangesSchema, preferencesSchema } from '../preferences.ts';
+import { sourceSchema } from '../skill/model.ts';
 import * as z from '../zod.ts';
 import { clientPageApis } from './client-page-apis.ts';
 import type { Contracts } from './contract.ts';
@@ -38,6 +39,13 @@ export const pageApis = {
     input: z.object({ add: z.array(z.string()), remove: z.array(z.string()) }),
     output: done,
   },
+
+  'drives.list': {
+    summary: 'The tabs that page tools are using, and for whom.',
+    input: z.undefined(),
+    output: z.array(z.object({ tabId: z.number(), host: z.string(), driver: sourceSchema })),
+  },
+  'drives.stop': { summary: 'Stop a caller’s use of pages, in every tab.', input: byId, output: done },
 
   'prompts.get': {
     summary: 'What a prompt asks, or null once it is over.',

@@ -4,6 +4,7 @@ import * as z from '../zod.ts';
 import { browserApis } from './browser-apis.ts';
 import type { Contract } from './contract.ts';
 import { domApis } from './dom-apis.ts';
+import { pageToolApis } from './page-tool-apis.ts';
 import { fetchApis, requestApis } from './request-apis.ts';
 import { skillApis } from './skill-apis.ts';
 import { toolApis } from './tool-apis.ts';
@@ -16,6 +17,7 @@ export const scriptApis = {
   ...fetchApis,
   ...browserApis,
   ...domApis,
+  ...pageToolApis,
   ...toolApis,
   ...workspaceApis,
   'values.watch': {

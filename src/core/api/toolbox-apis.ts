@@ -31,6 +31,7 @@ export const toolboxApis = {
       name: z.string(),
       description: z.string(),
       instructions: z.string(),
+      config: z.optional(z.record(z.string(), z.unknown())),
     }),
     output: z.string(),
   },

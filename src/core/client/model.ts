@@ -1,6 +1,12 @@
 import * as z from '../zod.ts';
 
-export const scopeSchema = z.enum(['cloud_skill:read', 'cloud_skill:execute', 'cloud_skill:write', 'memory:read']);
+export const scopeSchema = z.enum([
+  'cloud_skill:read',
+  'cloud_skill:execute',
+  'cloud_skill:write',
+  'memory:read',
+  'browser',
+]);
 
 /** A client that holds a key, and what that key allows. */
 export const clientSchema = z.object({

@@ -6,6 +6,7 @@ import { Brand } from '../shared/brand.tsx';
 import { ErrorNotice } from '../shared/feedback.tsx';
 import { t } from '../shared/messages.ts';
 import { mount } from '../shared/mount.ts';
+import { Tick } from '../shared/tick.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useKeyDown } from '../shared/use-key-down.ts';
 import { RevisionChanges } from '../skill/revision-changes.tsx';
@@ -45,7 +46,12 @@ function Prompt({ view: { question, calls, otherCount, isPersistent, seen } }: {
   const [isArmed, setArmed] = useState(false);
   const { perform, error } = useAction();
   const isTool = question.kind === 'tool';
-  const reply = (answer: Answer): Promise<boolean> => perform(() => call('prompts.answer', { id, answer, seen }));
+  const isSite = question.kind === 'site' || question.kind === 'code';
+  const [isEverywhere, setEverywhere] = useState(false);
+  const reply = (given: Answer): Promise<boolean> => {
+    const isWidened = isEverywhere && (given === 'once' || given === 'hour' || given === 'always');
+    return perform(() => call('prompts.answer', { id, answer: isWidened ? `${given} everywhere` : given, seen }));
+  };
   const button = (answer: Answer, label: string): ReactNode => (
     <button
       type="button"
@@ -82,8 +88,14 @@ function Prompt({ view: { question, calls, otherCount, isPersistent, seen } }: {
             onPreview={() => perform(() => call('prompts.preview', { id }))}
           />
         )}
+        {isSite && (
+          <Tick isTicked={isEverywhere} onChange={setEverywhere}>
+            {t('promptAllSites')}
+          </Tick>
+        )}
         <div className="actions">
           {!(isTool && (question.prompt.primary || question.prompt.secondary)) && button('once', t('promptOnce'))}
+          {(isSite || question.kind === 'tabs') && button('hour', t('promptHour'))}
           {!isTool && button('always', t('promptAlways'))}
           {button('deny', t('promptDeny'))}
           {button('never', t('promptNever'))}

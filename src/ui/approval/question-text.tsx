@@ -16,6 +16,12 @@ const wording: Record<Question['kind'], [title: MessageKey, consequence: Message
   connect: ['promptConnect', 'promptConnectText'],
   request: ['promptRequest', 'promptRequestText'],
   cookies: ['promptCookies', 'promptCookiesText'],
+  site: ['promptSite', 'promptSiteText'],
+  code: ['promptCode', 'promptCodeText'],
+  tabs: ['promptTabs', 'promptTabsText'],
+  upload: ['promptUpload', 'promptUploadText'],
+  workspace: ['promptWorkspace', 'promptWorkspaceText'],
+  install: ['promptInstall', 'promptInstallText'],
   tool: ['promptTool', 'promptToolText'],
   run: ['promptRun', 'promptRunText'],
 };
@@ -30,6 +36,8 @@ export function QuestionText({ question }: { question: Question }): ReactNode {
   if ('url' in question) facts.push([t('kindAddress'), excerpt(question.url, 2000)]);
   if ('owner' in question && question.owner) facts.push([t('promptOwner'), describeSource(question.owner)]);
   if ('host' in question) facts.push([t('promptHost'), question.host]);
+  if ('framedBy' in question && question.framedBy) facts.push([t('promptFramedBy'), question.framedBy]);
+  if ('file' in question) facts.push([t('promptFile'), excerpt(question.file, 2000)]);
 
   return (
     <>

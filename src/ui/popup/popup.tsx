@@ -13,6 +13,7 @@ import { findTab, reaches, reloadTab } from '../shared/platform.ts';
 import { LabelledSwitch } from '../shared/switch.tsx';
 import { useAction } from '../shared/use-action.ts';
 import { useQuery } from '../shared/use-query.ts';
+import { DrivenTabs } from './driven-tabs.tsx';
 import { OptionsLink, PopupScript } from './popup-script.tsx';
 import { BlockButton, type Site, SiteNotice } from './site-controls.tsx';
 import './popup.css';
@@ -97,6 +98,7 @@ function Popup(): ReactNode {
       </Brand>
       <main>
         <AllowUserScripts />
+        <DrivenTabs />
         <ErrorNotice message={error} />
         <WhenReady query={query}>{page}</WhenReady>
       </main>

@@ -17,9 +17,11 @@ const wording: [RegExp, MessageKey][] = [
 ];
 
 /** What grants let a script do, in plain words, with related ones in one line. */
-export function describeGrants(grants: readonly string[]): string[] {
+export function describeGrants(grants: readonly string[], owner: 'skill' | 'userscript' = 'skill'): string[] {
   const groups = Map.groupBy(grants, (grant) => wording.find(([pattern]) => pattern.test(grant))?.[1]);
   return Array.from(groups, ([key, names]) =>
-    key ? `${t(key)} (${names.join(', ')})` : t('grantOther', names.join(', ')),
+    key
+      ? `${t(key === 'grantTabs' && owner === 'skill' ? 'grantSites' : key)} (${names.join(', ')})`
+      : t('grantOther', names.join(', ')),
   );
 }

@@ -81,5 +81,5 @@ function describeGains(gains: Gains, installedName: string): string[] {
 
 function describePowers({ grants, connects }: Pick<Gains, 'grants' | 'connects'>): string[] {
   const hosts = connects.map((host) => (host === '*' ? t('installConnectAll') : t('installConnect', host)));
-  return [...describeGrants(grants.filter(isUserscriptGrant)), ...hosts];
+  return [...describeGrants(grants.filter(isUserscriptGrant), 'userscript'), ...hosts];
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
 import { stopServiceWorker } from '../../../bench/subject.ts';
 import { allowUserScripts, launch, loopbackOnly } from '../../../src/cli/browser/launch.ts';
+import { answerPrompts } from '../../../src/cli/browser/prompts.ts';
 import { pages } from '../../../src/core/pages.ts';
 import { namedSource } from '../../../src/core/skill/source.ts';
 import { userscript } from '../../fixtures/sources.ts';
@@ -273,6 +274,16 @@ export class Extension {
   /** Answers the one prompt that a call opens, and gives the call's result. */
   async approved(call, button = 'Always allow') {
     return (await Promise.all([call, this.answer(button)]))[0];
+  }
+
+  /** Allows for good, and on all sites, whatever a call asks. Gives its result. */
+  async allowed(call) {
+    const stop = answerPrompts(
+      this.context,
+      { origin: `chrome-extension://${this.id}`, call: this.api.bind(this) },
+      ({ kind }) => (kind === 'site' || kind === 'code' ? 'always everywhere' : 'always'),
+    );
+    return call.finally(stop);
   }
 
   /** Puts the service worker's date forward, for what no reload ends. Its timers are left alone. */

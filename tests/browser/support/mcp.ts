@@ -5,9 +5,9 @@ import { bin } from '../../../package.json';
 
 export const allScopes = ['cloud_skill:read', 'cloud_skill:execute', 'cloud_skill:write'];
 
-export const serverParams = (key, program = bin.skillmonkey) => ({
+export const serverParams = (key, program = bin.skillmonkey, flags = []) => ({
   command: process.execPath,
-  args: [program, 'mcp'],
+  args: [program, 'mcp', ...flags],
   env: key ? { SKILLMONKEY_KEY: key } : {},
 });
 
@@ -25,12 +25,21 @@ export function envelopeOf({ content, structuredContent, isError }) {
 }
 
 /** The official client, on a `skillmonkey mcp` of its own. */
-export async function connectClient(key, program) {
+export async function connectClient(key, program, flags) {
   const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation: { mode: 'auto' } });
-  await client.connect(new StdioClientTransport(serverParams(key, program)));
+  await client.connect(new StdioClientTransport(serverParams(key, program, flags)));
   const tool = (verb) => async (given, options) =>
     envelopeOf(await client.callTool({ name: `${verb}_cloud_skill`, arguments: given }, options));
-  return { client, recall: tool('recall'), save: tool('save'), execute: tool('execute'), close: () => client.close() };
+  const page = async (name, given = {}, options = undefined) =>
+    envelopeOf(await client.callTool({ name: `page_${name}`, arguments: given }, options));
+  return {
+    client,
+    page,
+    recall: tool('recall'),
+    save: tool('save'),
+    execute: tool('execute'),
+    close: () => client.close(),
+  };
 }
 
 export const codeOf = async (reply) => {

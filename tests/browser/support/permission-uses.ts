@@ -13,7 +13,7 @@ async function inUserscript(extension, grant, action) {
 /** Runs the body of a skill's script that has one grant. */
 async function inSkill(extension, name, grant, body) {
   const skills = await extension.driver(name);
-  return extension.approved(skills.run(name, body, ...grants(grant)));
+  return extension.allowed(skills.run(name, body, ...grants(grant)));
 }
 
 async function runsUserscripts(extension, host) {

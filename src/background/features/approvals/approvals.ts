@@ -62,6 +62,28 @@ export class Approvals {
     }));
   }
 
+  requireWorkspace(caller: Caller): Promise<void> {
+    const subject: Subject = { kind: 'workspace' };
+    return this.#require(caller, [{ subject, capabilities: [] }], () => ({
+      question: { ...partiesOf(caller), kind: 'workspace' },
+      subject,
+      action: 'use the workspace',
+    }));
+  }
+
+  requireInstall(caller: Caller, name: string): Promise<void> {
+    const subject: Subject = { kind: 'install', name };
+    return this.#require(caller, [{ subject, capabilities: [] }], () => ({
+      question: { ...partiesOf(caller), kind: 'install', skill: name },
+      subject,
+      action: `install the built-in skill "${name}"`,
+    }));
+  }
+
+  async isDeniedToRun({ id }: Source, skillId: string): Promise<boolean> {
+    return (await this.#deps.store.get(toKey('denied', id, { kind: 'run', skillId }))) !== undefined;
+  }
+
   requireTakeover(caller: Caller, kind: 'replace' | 'remove', skill: SkillRow): Promise<void> {
     const { name, source: owner } = skill;
     const code = runOf(caller)?.code;
@@ -174,8 +196,8 @@ export function holdsFor(
   return approvedId === revision.id || (author.id === callerId && !isConfined);
 }
 
-const runOf = (caller: Caller): RunIdentity | undefined => (caller.kind === 'run' ? caller : undefined);
+export const runOf = (caller: Caller): RunIdentity | undefined => (caller.kind === 'run' ? caller : undefined);
 
-function partiesOf(caller: Caller): { caller: Source; through?: string } {
+export function partiesOf(caller: Caller): { caller: Source; through?: string } {
   return { caller: caller.source, through: runOf(caller) && nameOfCode(caller) };
 }

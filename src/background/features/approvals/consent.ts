@@ -69,7 +69,7 @@ export class Consent {
     });
     const answer = await (run?.whileAsking(asking) ?? asking);
     caller.signal.throwIfAborted();
-    if (answer === 'once' || answer === 'always' || answer === 'secondary') return answer;
+    if (answer && answer !== 'deny' && answer !== 'deny-all' && answer !== 'never') return answer;
 
     if (answer === 'never') await this.#store.put([{ key, callerId, subject, verdict: 'denied' }]);
     else if (answer) await standing.hold(answer === 'deny-all' ? 'all' : 'this');

@@ -76,6 +76,7 @@ export async function listApprovals(deps: ManageDeps, skillId?: string): Promise
         ...{ key, verdict, caller, kind: subject.kind },
         skillName: 'target' in subject ? (target?.name ?? subject.target) : acting?.name,
         host: 'host' in subject ? subject.host : undefined,
+        endsAt: approval.verdict === 'allowed' ? approval.endsAt : undefined,
         toolName: 'name' in subject ? subject.name : undefined,
         through: isAboutRun ? undefined : acting?.name,
         grants: held.filter((one) => !one.includes(' ')),

@@ -123,7 +123,7 @@ export class Prompts {
   answer(id: string, answer: Answer, seen = Infinity): void {
     const [line, prompt] = this.#find(id);
     if (!line || !prompt) return;
-    const isOnce = answer === 'once' || answer === 'secondary';
+    const isOnce = answer.startsWith('once') || answer === 'secondary';
     const answered = isOnce
       ? coveredBy(prompt, line).filter(({ call, number }) => !call || number <= seen)
       : [...line.requests].filter(({ key }) => answer === 'deny-all' || key === prompt.first.key);

@@ -10,7 +10,7 @@ import { findScript, loadEnabled, loadPinned } from '../skills/call.ts';
 import type { LoadedSkill } from '../skills/catalogue.ts';
 import { runScript } from '../skills/run-script.ts';
 import { findFile } from './recall.ts';
-import { type ClientCall, resolve } from './resolve.ts';
+import { type ClientCall, findUninstalled, resolve } from './resolve.ts';
 
 type Execution = ClientOutput<'execute_cloud_skill'>;
 
@@ -24,6 +24,8 @@ export async function execute(
   readAttachment: (id: string) => Promise<Blob>,
 ): Promise<Execution> {
   const { deps, caller } = call;
+  const builtIn = await findUninstalled(call, input);
+  if (builtIn) await call.builtIns.install(caller, builtIn);
   const { skill, revisionId, warnings } = await resolve(call, input);
   const loaded = await loadPinned(deps, await loadEnabled(deps, caller, skill.name), revisionId);
   const script = findRunnable(loaded, input.script_path.trim());
@@ -58,7 +60,7 @@ export async function execute(
 function findRunnable(loaded: LoadedSkill, wanted: string): SkillScript {
   if (!wanted)
     throw new HostError('validation', 'Give script_path: the path or name of a script in the skill’s manifest.');
-  const path = findFile(loaded, wanted)?.path;
+  const path = findFile(loaded.revision, wanted)?.path;
   if (path === undefined || loaded.scripts.has(path)) return findScript(loaded, path ?? wanted);
   const cause = /\.[cm]?js$/i.test(path) ? 'is no SkillScript or Assistant Tool' : 'is not JavaScript';
   throw new HostError('unsupported', `${path} ${cause}, so it can only be read, as a resource of recall_cloud_skill.`);

@@ -18,7 +18,7 @@ export async function gatherFiles(
   base: SkillRevision | undefined,
 ): Promise<PackageFile[]> {
   const { deps } = call;
-  const { name, description, instructions, url } = input;
+  const { name, description, instructions, url, config } = input;
   const components = readComponents(input.components_json);
   const start = url
     ? await importFiles(call, url)
@@ -42,7 +42,7 @@ export async function gatherFiles(
   if (!entry && !url && !base && !isWhole && !(name.trim() && instructions.trim())) {
     throw new HostError('validation', 'A new skill needs a name and instructions, or a url to import.');
   }
-  if (name || description || instructions) {
+  if (name || description || instructions || config) {
     const path = entry ?? entryPaths[0];
     const text = isWhole ? instructions : await files.get(path)?.text();
     const parts = {
@@ -51,6 +51,7 @@ export async function gatherFiles(
       // A lone tool has no entry file to keep its description in.
       description: description || (text === undefined ? (base?.manifest.description ?? '') : ''),
       instructions: isWhole ? '' : instructions,
+      config,
     };
     files.set(path, new Blob([await deps.toolbox('composeSkillMd', parts)]));
   }

@@ -4,14 +4,18 @@ import { limits } from '../../../core/limits.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { mimeTypeOf } from '../../../core/mime-type.ts';
 import { toInputSchema } from '../../../core/skill/input-schema.ts';
-import type { FileEntry } from '../../../core/skill/model.ts';
+import type { FileEntry, SkillScript } from '../../../core/skill/model.ts';
 import { withoutLibraries } from '../../../core/skill/revision.ts';
 import { asExactText } from '../../../core/utf8.ts';
-import type { LoadedSkill } from '../skills/catalogue.ts';
+import type { SkillRevision, SkillRow } from '../../store/schema.ts';
 import { toCard } from './directory.ts';
-import { type ClientCall, isDiscoverable, resolve } from './resolve.ts';
+import { findObstacle } from './obstacles.ts';
+import { type ClientCall, findUninstalled, isDiscoverable, listUninstalled, resolve } from './resolve.ts';
 
 const mostHits = 10;
+const pageSize = 100;
+const notInstalled =
+  'A skill with installed: false comes with Skillmonkey. Run it like any other, and the user is asked to install it.';
 
 export async function recall(
   call: ClientCall,
@@ -21,20 +25,71 @@ export async function recall(
   if (resource && !revision_id.trim()) {
     throw new HostError('validation', 'A resource needs its revision_id, which the skill’s manifest comes with.');
   }
-  if (!(skill_id + slug + revision_id).trim()) return discover(call, query);
+  if (!(skill_id + slug + revision_id).trim())
+    return input.list && !query.trim() ? list(call, input.after) : discover(call, query);
 
-  const { skill, revisionId, warnings } = await resolve(call, input);
-  const loaded = await call.deps.catalogue.loadRevision(skill, revisionId);
-  const card = { ...toCard(skill), revision_id: revisionId };
-  if (!resource) return { ...card, ...(await describe(call, loaded)), warnings };
+  const { card, revision, judge, readBytes, warnings } = await open(call, input);
+  if (!resource) return { ...card, ...(await describe(revision, judge)), warnings };
+  const { skill_id: id, slug: ownSlug } = card;
   return {
-    skill_id: card.skill_id,
-    slug: card.slug,
-    revision_id: revisionId,
-    ...(await read(call, loaded, resource)),
+    skill_id: id,
+    slug: ownSlug,
+    revision_id: revision.id,
+    ...(await read(revision, resource, readBytes)),
     warnings,
   };
 }
+
+type Revision = Pick<SkillRevision, 'id' | 'files' | 'manifest'>;
+type Judge = (script: SkillScript) => Promise<{ requires_approval: boolean; cannot_run?: string }>;
+type ReadBytes = (digest: string) => Promise<Uint8Array>;
+
+async function open(
+  call: ClientCall,
+  input: ClientInput<'recall_cloud_skill'>,
+): Promise<{ card: SkillCard; revision: Revision; judge: Judge; readBytes: ReadBytes; warnings: string[] }> {
+  const { deps, caller } = call;
+  const builtIn = await findUninstalled(call, input);
+  if (builtIn) {
+    return {
+      ...builtIn,
+      judge: async (script) => ({ requires_approval: true, cannot_run: await findObstacle(call, script) }),
+      readBytes: async (digest) => builtIn.revision.files.find((file) => file.digest === digest)?.bytes as Uint8Array,
+      warnings: [notInstalled],
+    };
+  }
+  const { skill, revisionId, warnings } = await resolve(call, input);
+  const loaded = await deps.catalogue.loadRevision(skill, revisionId);
+  const judge: Judge = async (script) => ({
+    requires_approval:
+      script.tool?.requireApproval || (await deps.approvals.wouldAskToRun(caller.source, loaded, script)),
+    cannot_run: await findObstacle(call, script, loaded),
+  });
+  return {
+    card: { ...toCard(skill), revision_id: revisionId },
+    revision: loaded.revision,
+    judge,
+    readBytes: deps.readFile,
+    warnings,
+  };
+}
+
+async function list(call: ClientCall, after = ''): Promise<ClientOutput<'recall_cloud_skill'>> {
+  const builtIn = (await listUninstalled(call)).map(({ card }) => card).filter(({ slug }) => slug > after);
+  const all = [...(await listPage(call, { after, limit: pageSize + 1 })), ...builtIn].sort((a, b) =>
+    a.slug < b.slug ? -1 : 1,
+  );
+  const skills = all.slice(0, pageSize);
+  return {
+    kind: 'discovery',
+    skills,
+    next: all.length > pageSize ? skills.at(-1)?.slug : undefined,
+    warnings: warnOfUninstalled(skills),
+  };
+}
+
+const warnOfUninstalled = (cards: SkillCard[]): string[] =>
+  cards.some(({ installed }) => installed === false) ? [notInstalled] : [];
 
 export async function listPage(
   { client, directory }: ClientCall,
@@ -47,7 +102,7 @@ export async function listPage(
     .map(toCard);
 }
 
-export function findFile({ revision }: LoadedSkill, path: string): FileEntry | undefined {
+export function findFile(revision: Revision, path: string): FileEntry | undefined {
   const wanted = path
     .normalize()
     .replaceAll('\\', '/')
@@ -55,21 +110,23 @@ export function findFile({ revision }: LoadedSkill, path: string): FileEntry | u
   return withoutLibraries(revision.files).find((file) => file.path === wanted);
 }
 
-async function discover({ client, directory }: ClientCall, query: string): Promise<ClientOutput<'recall_cloud_skill'>> {
+async function discover(call: ClientCall, query: string): Promise<ClientOutput<'recall_cloud_skill'>> {
   if (!query.trim())
-    throw new HostError('validation', 'Give a query to search for, or the slug or skill_id of a skill.');
+    throw new HostError('validation', 'Give a query to search for, list: true, or the slug or skill_id of a skill.');
   if (query.length > limits.queryLength)
     throw new HostError('limit_exceeded', `A query cannot be longer than ${limits.queryLength} characters.`);
-  const hits = await directory.search(query, (skill) => isDiscoverable(client, skill), mostHits);
-  const warnings = hits.length > 0 ? [] : ['No skill matches. Try other words, or do the task without one.'];
-  return { kind: 'discovery', skills: hits.map(toCard), warnings };
+  const isWanted = (skill: SkillRow): boolean => isDiscoverable(call.client, skill);
+  const skills = await call.directory.search(query, isWanted, await listUninstalled(call), mostHits);
+  const warnings =
+    skills.length > 0 ? warnOfUninstalled(skills) : ['No skill matches. Try other words, or do the task without one.'];
+  return { kind: 'discovery', skills, warnings };
 }
 
 async function describe(
-  { deps, caller }: ClientCall,
-  loaded: LoadedSkill,
+  revision: Revision,
+  judge: Judge,
 ): Promise<Pick<SkillRoot, 'kind' | 'name' | 'description' | 'instructions' | 'manifest'>> {
-  const { name, description, prompt, scripts } = loaded.revision.manifest;
+  const { name, description, prompt, scripts } = revision.manifest;
   const described = scripts
     .filter(({ tool }) => !tool?.scriptEditorOnly)
     .map(async (script) => ({
@@ -77,10 +134,13 @@ async function describe(
       path: script.path,
       description: script.description,
       input_schema: toInputSchema(script.params),
-      requires_approval:
-        script.tool?.requireApproval || (await deps.approvals.wouldAskToRun(caller.source, loaded, script)),
+      ...(await judge(script)),
     }));
-  const files = withoutLibraries(loaded.revision.files).map((file) => ({ ...file, digest: `sha256:${file.digest}` }));
+  const files = withoutLibraries(revision.files).map(({ path, size, digest }) => ({
+    path,
+    size,
+    digest: `sha256:${digest}`,
+  }));
   return {
     kind: 'root',
     name,
@@ -91,14 +151,14 @@ async function describe(
 }
 
 async function read(
-  { deps }: ClientCall,
-  loaded: LoadedSkill,
+  revision: Revision,
   path: string,
+  readBytes: ReadBytes,
 ): Promise<Pick<SkillResource, 'kind' | 'resource' | 'content' | 'encoding' | 'mime_type'>> {
-  const file = findFile(loaded, path);
+  const file = findFile(revision, path);
   if (!file)
     throw new HostError('not_found', `This revision has no file "${excerpt(path, 200)}". Its manifest lists them.`);
-  const bytes = await deps.readFile(file.digest);
+  const bytes = await readBytes(file.digest);
   const text = asExactText(bytes);
   return {
     kind: 'resource',

@@ -2,17 +2,19 @@ import type { McpClient } from '../../../core/client/model.ts';
 import { HostError } from '../../../core/errors.ts';
 import { excerpt } from '../../../core/lines.ts';
 import { normalizeName } from '../../../core/skill/scalars.ts';
-import { spaceIdOf, splitName } from '../../../core/skill/space.ts';
+import { personalSpace, spaceIdOf, splitName } from '../../../core/skill/space.ts';
 import type { SkillRow } from '../../store/schema.ts';
 import type { Caller } from '../caller.ts';
 import type { SkillDeps } from '../skills/deps.ts';
 import { skillDisabled } from '../skills/manage.ts';
+import { type BuiltIn, BuiltIns } from './built-ins.ts';
 import type { Directory } from './directory.ts';
 
 /** One call of a client. */
 export interface ClientCall {
   deps: SkillDeps;
   directory: Directory;
+  builtIns: BuiltIns;
   client: McpClient;
   caller: Caller;
 }
@@ -37,12 +39,36 @@ export async function findSkill({ deps, directory }: ClientCall, slug: string): 
   return (await directory.findBySlug(slug.toLowerCase())) ?? deps.store.findByName(normalizeName(slug));
 }
 
+/** The built-in skills whose slugs no skill of the library has. */
+export async function listUninstalled(call: ClientCall): Promise<BuiltIn[]> {
+  if (!call.client.spaceIds.includes(personalSpace)) return [];
+  const free = (await call.builtIns.list()).map(async (one) => ((await findSkill(call, one.card.slug)) ? [] : one));
+  return (await Promise.all(free)).flat();
+}
+
+export async function findUninstalled(
+  call: ClientCall,
+  given: { skill_id: string; slug: string; revision_id: string },
+): Promise<BuiltIn | undefined> {
+  const id = given.skill_id.trim();
+  const slug = id ? BuiltIns.slugOf(id) : given.slug.trim().toLowerCase();
+  if (!slug || (await findSkill(call, slug))) return undefined;
+  return (await listUninstalled(call)).find(
+    ({ card }) => card.slug === slug && [card.revision_id, ''].includes(given.revision_id.trim()),
+  );
+}
+
 /** The skill and the published revision that a call means. */
 export async function resolve(
   call: ClientCall,
   given: { skill_id: string; slug: string; revision_id: string },
 ): Promise<{ skill: SkillRow; revisionId: string; warnings: string[] }> {
-  const [id, slug, pin] = [given.skill_id.trim(), given.slug.trim(), given.revision_id.trim()];
+  const builtIn = BuiltIns.slugOf(given.skill_id.trim());
+  const [id, slug, pin] = [
+    builtIn ? '' : given.skill_id.trim(),
+    builtIn ?? given.slug.trim(),
+    given.revision_id.trim(),
+  ];
   if (!id && !slug) throw new HostError('validation', 'Give the slug or skill_id of a skill. A query finds them.');
   const skill = await (id ? call.directory.findById(id) : findSkill(call, slug));
   if (!skill)

@@ -3,10 +3,10 @@ import { safeFileName } from '../../../core/file-name.ts';
 import { type HttpResponse, headerOf } from '../../platform/http/fetch-hops.ts';
 
 /** What the server calls a file, or else its address. Unlike a script, neither may choose a folder. */
-export function suggestedName(response: HttpResponse): string {
+export function suggestedName(response: Pick<HttpResponse, 'url' | 'headers'>, preferred = ''): string {
   const { filename } = parse(headerOf(response, 'content-disposition') ?? '').parameters;
   const inAddress = response.url.startsWith('data:') ? '' : new URL(response.url).pathname.split('/').at(-1);
-  const name = decodeLoosely(filename || inAddress || '');
+  const name = decodeLoosely(filename || preferred || inAddress || '');
   return name && safeFileName(name);
 }
 

@@ -1,7 +1,7 @@
-import pageToolsFile from 'bundle-file:content/page-tools/page-tools';
+import selectorToolsFile from 'bundle-file:content/selector-tools/selector-tools';
 import { HostError, messageOf } from '../../../core/errors.ts';
 import { formatBytes, limits } from '../../../core/limits.ts';
-import type { PageTools } from '../../../core/protocol/page-tools.ts';
+import type { SelectorTools } from '../../../core/protocol/selector-tools.ts';
 import { asAsyncFunction } from '../../../core/source-text.ts';
 import * as z from '../../../core/zod.ts';
 import { delay, withScope } from '../../platform/abortable.ts';
@@ -11,16 +11,18 @@ import type { Debugger } from '../../platform/tabs/debugger.ts';
 import { inject, mayInject } from '../../platform/tabs/inject.ts';
 import { nextDocument } from '../../platform/tabs/navigation.ts';
 import { getReachableTab, type Tab } from '../../platform/tabs/reach.ts';
+import type { SiteAccess } from '../approvals/site-access.ts';
 import { inWorld, pageWorld, relayWorld } from '../registry/worlds.ts';
 
 /** One call's hold on one tab. */
 export interface Target {
   tab: Tab;
   debugger: Debugger;
+  access: SiteAccess;
   signal: AbortSignal;
 }
 
-const pageTools = new Lazy(() => readOwnFile(pageToolsFile));
+const selectorTools = new Lazy(() => readOwnFile(selectorToolsFile));
 
 const lateAnswerMs = 100;
 const stuckMs = 10_000;
@@ -28,29 +30,42 @@ const stuckMs = 10_000;
 const outcomeSchema = z.object({ json: z.optional(z.string()), error: z.optional(z.string()) });
 
 /** `body` must have been checked to be the body of a function. */
-export function evaluateInPage(target: Target, body: string): Promise<unknown> {
-  return evaluate(target, `(${asAsyncFunction(body)})()`, pageWorld, false);
+export async function evaluateInPage(target: Target, body: string): Promise<unknown> {
+  return evaluate(await admitted(target, 'code'), `(${asAsyncFunction(body)})()`, pageWorld, false);
 }
 
 /** Only a wait starts before the page has been parsed. */
-export async function useTool<Name extends keyof PageTools>(
+export async function useTool<Name extends keyof SelectorTools>(
   target: Target,
   name: Name,
-  ...args: Parameters<PageTools[Name]>
-): Promise<Awaited<ReturnType<PageTools[Name]>>> {
-  const call = `${await pageTools.get()}.tools.${name}(...${JSON.stringify(args)})`;
+  ...args: Parameters<SelectorTools[Name]>
+): Promise<Awaited<ReturnType<SelectorTools[Name]>>> {
+  const call = `${await selectorTools.get()}.tools.${name}(...${JSON.stringify(args)})`;
   const isWait = name === 'waitFor';
-  const run = (): Promise<unknown> => evaluate(target, call, relayWorld, isWait);
-  const attempt = (): Promise<never> => (isWait ? run() : unlessStuck(target, run())) as Promise<never>;
+  async function attempt(): Promise<never> {
+    const answer = evaluate(await admitted(target, 'site'), call, relayWorld, isWait);
+    return (isWait ? answer : unlessStuck(target, answer)) as Promise<never>;
+  }
   // A read right after a click is meant for the page that the click leads to.
   return name === 'read' || name === 'measure'
     ? attempt().catch((error: unknown) => ignoreLeaving(error) ?? attempt())
     : attempt();
 }
 
-/** A page with an open dialog answers nothing, and only a monitor that was there before can close that. */
-export function unlessStuck<T>({ tab, signal }: Target, work: Promise<T>): Promise<T> {
-  const message = `Tab ${tab.id} does not answer: its page is busy, still loading, or shows a dialog. Call startMonitor before what opens one.`;
+/** With the page that the tab shows now, which need not be the one that the call began with. */
+async function admitted(target: Target, kind: 'site' | 'code'): Promise<Target> {
+  if (target.access.isUnlimited) return target;
+  const tab = await getReachableTab(target.tab.id);
+  await target.access.require(tab.url, { kind });
+  return { ...target, tab };
+}
+
+/** A page with an open dialog answers nothing, and only a debugger that was there before can close that. */
+export function unlessStuck<T>(
+  { tab, signal }: { tab: { id: number }; signal: AbortSignal },
+  work: Promise<T>,
+): Promise<T> {
+  const message = `Tab ${tab.id} does not answer: its page is busy, still loading, or shows a dialog that the user must close. act and startMonitor answer the dialogs that open while they run.`;
   return withScope(signal, (scope) =>
     Promise.race([work, delay(stuckMs, scope).then(() => Promise.reject(new HostError('page_error', message)))]),
   );
@@ -64,8 +79,10 @@ async function evaluate(target: Target, expression: string, world: string, isUrg
   const { tab, signal } = target;
   signal.throwIfAborted();
   const tooLarge = `The result cannot be larger than ${formatBytes(limits.valueBytes)}.`;
-  // The tab may have gone on to one of our pages since it was checked. Nothing can shadow `this.location`.
-  const code = `this.location.protocol !== 'chrome-extension:' && (async (stringify) => {
+  // The tab may have gone on to one of our pages or another site since it was checked. Nothing can shadow `this.location`.
+  const isOnSite =
+    target.access.isUnlimited || `this.location.hostname === ${JSON.stringify(new URL(tab.url).hostname)}`;
+  const code = `this.location.protocol !== 'chrome-extension:' && ${isOnSite} && (async (stringify) => {
     try { const json = stringify(await ${expression});
       return json?.length > ${limits.valueBytes} ? { error: '${tooLarge}' } : { json };
     } catch (error) { return { error: error?.constructor === Object ? stringify(error) : String(error).replace(/^Error: /, '') }; }

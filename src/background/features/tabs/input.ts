@@ -3,6 +3,7 @@ import { delay, withScope } from '../../platform/abortable.ts';
 import type { Send } from '../../platform/tabs/debugger.ts';
 import { nextDocument, watchTabsOpenedBy } from '../../platform/tabs/navigation.ts';
 import { getTab, isInReach } from '../../platform/tabs/reach.ts';
+import { hitsUnapproved } from '../page-tools/mask.ts';
 import { ignoreLeaving, type Target, useTool } from './evaluate.ts';
 
 const settleMs = 500;
@@ -64,7 +65,7 @@ function tryTrusted(target: Target, act: (send: Send) => Promise<boolean>): Prom
 async function pressMouse(target: Target, selector: string, send: Send): Promise<boolean> {
   // Only now, as the debugger's banner moves the page.
   const point = await useTool(target, 'aim', selector);
-  if (!point) return false;
+  if (!point || (await hitsUnapproved(target, point))) return false;
   const button = { ...point, button: 'left', clickCount: 1 };
   await send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point });
   await send('Input.dispatchMouseEvent', { type: 'mousePressed', ...button });
@@ -85,8 +86,8 @@ async function type(target: Target, selector: string, text: string, send: Send):
 }
 
 /** Undefined for a tab that has closed or gone out of reach. */
-async function addressOf({ tab: own }: Target, tabId: number): Promise<string | undefined> {
+async function addressOf({ tab: own, access }: Target, tabId: number): Promise<string | undefined> {
   const tab = await getTab(tabId).catch(() => undefined);
   const url = tab?.pendingUrl ?? tab?.url;
-  return url && tab?.incognito === own.incognito && isInReach(url) ? url : undefined;
+  return url && tab?.incognito === own.incognito && isInReach(url) ? access.shorten(url) : undefined;
 }

@@ -36,9 +36,14 @@ export class Monitors {
       useTool({ ...given, signal: AbortSignal.timeout(1000) }, 'readWatch', monitor.id, true).catch(() => {});
     });
 
-    async function onEvent(method: string, { type, message, defaultPrompt }: Record<string, unknown>): Promise<void> {
+    async function onEvent(
+      method: string,
+      { type, message, url, defaultPrompt }: Record<string, unknown>,
+    ): Promise<void> {
       if (method === 'Page.domContentEventFired') await useTool(monitor.target, 'watch', monitor.id);
       if (method !== 'Page.javascriptDialogOpening') return;
+      // The dialog of a site that is not approved is the user's to answer.
+      if (String(url).startsWith('http') && !(await given.access.has(String(url)))) return;
       const accepted = send('Page.handleJavaScriptDialog', { accept: true, promptText: defaultPrompt });
       if (monitor.dialogs.length < maxDialogs) monitor.dialogs.push({ type: String(type), message: String(message) });
       await accepted;

@@ -17,7 +17,8 @@ export function waitFor(target: Target, selector: string, timeoutMs: number): Pr
     const tab = await getReachableTab(target.tab.id);
     const answer = useTool({ ...target, tab, signal }, 'waitFor', selector, endsAt - performance.now()).catch(
       (error: unknown) => {
-        if (error instanceof HostError && /valid selector/.test(error.message)) throw error;
+        if (error instanceof HostError && (error.code === 'denied' || /valid selector/.test(error.message)))
+          throw error;
         return untilAborted(changed, signal);
       },
     );

@@ -20,6 +20,7 @@ const maxCopiedBytes = 64 * 1024 * 1024;
 export class Workspace {
   /** The browser refuses to delete a file that is being written, or to read one that has just been. */
   readonly #inTurn = createSerial();
+  readonly #addInTurn = createSerial();
 
   async write(path: string, content: string | Blob | ArrayBuffer | Bytes): Promise<{ path: string; size: number }> {
     const isDataUrl = typeof content === 'string' && /^data:[^,\s]{0,200};base64,[\w+/\s]*={0,2}\s*$/.test(content);
@@ -41,6 +42,15 @@ export class Workspace {
       }
       announce('workspace');
       return { path: clean, size: blob.size };
+    });
+  }
+
+  /** Replaces nothing: a name that is taken gets a number. */
+  add(path: string, content: Blob): Promise<{ path: string; size: number }> {
+    return this.#addInTurn(async () => {
+      let free = path;
+      for (let twin = 2; await this.has(free); twin++) free = path.replace(/(\.[^./]*)?$/, ` (${twin})$1`);
+      return this.write(free, content);
     });
   }
 

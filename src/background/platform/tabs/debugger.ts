@@ -47,6 +47,20 @@ export class Debugger {
     );
   }
 
+  /** The debugger knows a tab and its top frame by one id. */
+  async isTopFrame(tabId: number, frameId: string): Promise<boolean> {
+    return (await chrome.debugger.getTargets()).some((target) => target.tabId === tabId && target.id === frameId);
+  }
+
+  /** Hears when the user cancels the browser's banner, or the browser takes the debugger away. */
+  watchDetach(tabId: number, onDetach: (isByUser: boolean) => void, signal: AbortSignal): void {
+    listen(
+      chrome.debugger.onDetach,
+      (from, reason) => from.tabId === tabId && onDetach(reason === 'canceled_by_user'),
+      signal,
+    );
+  }
+
   async #attach(tabId: number): Promise<void> {
     await this.#attached.set(String(tabId), true);
     // Tried each time, since the user may have dismissed the banner.

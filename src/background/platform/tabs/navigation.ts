@@ -36,15 +36,19 @@ export async function resolveTab(
   return until('loaded', tab.id, defaultTimeoutMs, signal);
 }
 
-export async function navigate(
-  { url, options }: DomInput<'navigate'>,
-  { isPrivate, signal }: Reach,
-): Promise<DomOutput<'navigate'>> {
+export function toAddress(url: string): string {
   const address = URL.parse(url)?.href;
   if (!address)
     throw new HostError('validation', `"${excerpt(url)}" is not a full address, such as https://example.com/.`);
   assertInReach(address);
+  return address;
+}
 
+export async function navigate(
+  { url, options }: DomInput<'navigate'>,
+  { isPrivate, signal }: Reach,
+): Promise<DomOutput<'navigate'>> {
+  const address = toAddress(url);
   return withScope(signal, async (scope) => {
     const failureOf = watchFailures(address, scope);
     const known = options.tabId == null ? undefined : await getCallersTab(options.tabId, isPrivate);

@@ -33,3 +33,17 @@ export function watchClosedTabs(onClosed: (tabId: number) => void): void {
 export function unwatchClosedTabs(onClosed: (tabId: number) => void): void {
   chrome.tabs.onRemoved.removeListener(onClosed);
 }
+
+export async function loadInTab(tabId: number, url: string): Promise<void> {
+  await chrome.tabs.update(tabId, { url });
+}
+
+export function travel(tabId: number, way: 'back' | 'forward' | 'reload'): Promise<void> {
+  return way === 'back'
+    ? chrome.tabs.goBack(tabId)
+    : way === 'forward'
+      ? chrome.tabs.goForward(tabId)
+      : chrome.tabs.reload(tabId);
+}
+
+export const closedTabs = { addListener: watchClosedTabs, removeListener: unwatchClosedTabs };

@@ -1,5 +1,6 @@
 import type { Transaction } from 'dexie';
 import { isWorkingGrant } from '../../../core/grants.ts';
+import { allSites } from '../../../core/page/site.ts';
 import type { Source } from '../../../core/skill/model.ts';
 import { namedSource } from '../../../core/skill/source.ts';
 import { personalSpace } from '../../../core/skill/space.ts';
@@ -46,7 +47,9 @@ export async function migrateToVersion2(transaction: Transaction): Promise<void>
   );
   const byName = new Map(skills.map(({ id, name }) => [name, skillRows.get(id)]));
   await db.approvals.clear();
-  await db.approvals.bulkPut(approvals.flatMap((approval) => toApproval(approval, byName, toId) ?? []));
+  await db.approvals.bulkPut(
+    approvals.flatMap((approval) => toApproval(approval, byName, toId) ?? []).flatMap(withAllSites),
+  );
   await splitSettings(db, settings, toId, toSource);
 }
 
@@ -75,7 +78,9 @@ async function copyValues(db: Database): Promise<void> {
   await db.valueClocks.bulkAdd(clocks.map(({ userscriptId: ownerId, version }) => ({ ownerId, version })));
 }
 
-const partsOf = ({ key }: OldApproval): [string, Subject['kind'] | 'offer', string, string] => JSON.parse(key);
+type OldKind = 'run' | 'tool' | 'connect' | 'cookies' | 'replace' | 'remove' | 'publish' | 'offer';
+
+const partsOf = ({ key }: OldApproval): [string, OldKind, string, string] => JSON.parse(key);
 const isOffer = (approval: OldApproval): boolean => partsOf(approval)[1] === 'offer';
 const originOf = ({ callerId }: OldApproval): string => callerId.slice(sitePrefix.length);
 
@@ -98,6 +103,13 @@ function toApproval(
   // An API that did not exist was never really approved, and must ask once it does.
   const capabilities = approval.capabilities.filter((one) => one.includes(' ') || isWorkingGrant(one));
   return { key: toKey('allowed', callerId, subject), verdict: 'allowed', callerId, subject, revisionId, capabilities };
+}
+
+/** Version 1 did not ask about sites, so its approval of `CAT.agent.dom` was for all of them. */
+function withAllSites(row: ApprovalRow): ApprovalRow[] {
+  if (row.verdict !== 'allowed' || !row.capabilities.includes('CAT.agent.dom')) return [row];
+  const subject: Subject = { kind: 'code', skillId: row.subject.skillId, host: allSites };
+  return [row, { ...row, key: toKey('allowed', row.callerId, subject), subject, capabilities: [] }];
 }
 
 async function splitSettings(

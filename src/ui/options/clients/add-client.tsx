@@ -1,5 +1,7 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { scopeSchema } from '../../../core/client/model.ts';
+import { type Command, toClientSettings } from '../../../core/client/settings.ts';
+import { commandPath } from '../../../core/pages.ts';
 import { personalSpace } from '../../../core/skill/space.ts';
 import * as z from '../../../core/zod.ts';
 import { call } from '../../shared/background.ts';
@@ -19,10 +21,11 @@ const scopes: Choice[] = [
   { value: 'cloud_skill:read', label: t('scopeRead'), isDefault: true },
   { value: 'cloud_skill:execute', label: t('scopeExecute'), isDefault: true },
   { value: 'cloud_skill:write', label: t('scopeWrite'), isDefault: false },
+  { value: 'browser', label: t('scopeBrowser'), isDefault: false },
 ];
 
 export function AddClient(): ReactNode {
-  const [key, setKey] = useState<string>();
+  const [key, setKey] = useState<{ value: string; command?: Command }>();
   const { perform, isBusy, error } = useAction();
   const spaceNames = useSpaceNames();
 
@@ -37,11 +40,12 @@ export function AddClient(): ReactNode {
     await perform(async () => {
       if (!given.name || given.scopes.length === 0 || given.spaceIds.length === 0)
         throw new Error(t('clientIncomplete'));
-      setKey((await call('clients.create', given)).key);
+      const command = await readCommand();
+      setKey({ value: (await call('clients.create', given)).key, command });
     });
   }
 
-  if (key) return <NewKey value={key} />;
+  if (key) return <NewKey {...key} />;
   return (
     <form className="stack form" onSubmit={create}>
       <label>
@@ -86,10 +90,17 @@ function Choices({
   );
 }
 
-function NewKey({ value }: { value: string }): ReactNode {
+/** On Windows the command is a `.cmd` file, which only a shell can start. */
+const byName: Command = navigator.userAgent.includes('Windows')
+  ? { command: 'cmd', args: ['/c', 'skillmonkey'] }
+  : { command: 'skillmonkey', args: [] };
+
+const readCommand = async (): Promise<Command | undefined> =>
+  (await (await fetch(`/${commandPath}`)).json()) ?? undefined;
+
+function NewKey({ value, command }: { value: string; command?: Command }): ReactNode {
   const [copied, setCopied] = useState<string>();
-  const server = { command: 'skillmonkey', args: ['mcp'], env: { SKILLMONKEY_KEY: value } };
-  const config = JSON.stringify({ mcpServers: { skillmonkey: server } }, undefined, 2);
+  const config = toClientSettings(command ?? byName, value);
   const copyButton = (label: string, text: string): ReactNode => (
     <button type="button" onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
       {copied === text ? t('copied') : label}
@@ -103,6 +114,7 @@ function NewKey({ value }: { value: string }): ReactNode {
       <pre className="snippet">{value}</pre>
       <p className="muted">{t('clientConfigText')}</p>
       <pre className="snippet">{config}</pre>
+      {!command && <p className="muted">{t('clientConfigPath')}</p>}
       <div className="actions">
         {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus is gone. */}
         <button type="button" className="primary" autoFocus onClick={closeDialog}>

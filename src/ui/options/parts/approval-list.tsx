@@ -15,6 +15,12 @@ const wording: Record<ListedApproval['kind'], [allowed: MessageKey, denied: Mess
   tool: ['mayRun', 'mayNotRunTool'],
   connect: ['mayConnect', 'mayNotConnect'],
   cookies: ['mayUseCookies', 'mayNotUseCookies'],
+  site: ['mayUseSite', 'mayNotUseSite'],
+  code: ['mayRunCode', 'mayNotRunCode'],
+  tabs: ['maySeeTabs', 'mayNotSeeTabs'],
+  upload: ['mayUpload', 'mayNotUpload'],
+  workspace: ['mayUseWorkspace', 'mayNotUseWorkspace'],
+  install: ['mayInstall', 'mayNotInstall'],
   replace: ['mayReplace', 'mayNotReplace'],
   remove: ['mayRemove', 'mayNotRemove'],
   publish: ['mayPublish', 'mayNotPublish'],
@@ -23,11 +29,11 @@ const wording: Record<ListedApproval['kind'], [allowed: MessageKey, denied: Mess
 function describe(approval: ListedApproval): string {
   const { kind, verdict, hindrance, skillName = '', toolName = '', host, hasCookies, hasSubdomains } = approval;
   const place = host === '*' ? t('anySite') : host && hasSubdomains ? t('withSubdomains', host) : host;
-  const subject = place ?? skillName;
+  const subject = place ?? (kind === 'install' ? toolName : skillName);
   if (verdict === 'denied') return t(wording[kind][1], subject, toolName);
   if (hindrance === 'outdated') return place ? t('outdatedConnect', place) : t('outdatedSkill', skillName);
   if (hindrance) return t(hindrance === 'unpublished' ? 'mayUseOncePublished' : 'mayUseOnceOn', skillName);
-  return t(hasCookies ? 'mayConnectAsYou' : wording[kind][0], subject);
+  return t(hasCookies ? 'mayConnectAsYou' : wording[kind][0], subject, toolName);
 }
 
 /** What the user has allowed or denied for good, in all or for one skill. */
@@ -41,14 +47,16 @@ export function ApprovalList({ skillId }: { skillId?: string }): ReactNode {
   const { perform, error } = useAction();
 
   function row(approval: ListedApproval): ReactNode {
-    const { key, caller, through, verdict, hindrance, grants, usesSecrets } = approval;
+    const { key, caller, through, verdict, hindrance, grants, usesSecrets, endsAt } = approval;
     const [who, what] = [describeCaller(caller, through), describe(approval)];
     const powers = hindrance ? [] : [...describeGrants(grants), ...(usesSecrets ? [t('promptSecrets')] : [])];
     return (
       <li key={key} className="heading unwrapped">
         <div>
           <strong>{who}</strong> {verdict === 'denied' && <span className="badge danger">{t('alwaysDenied')}</span>}
-          <p className={hindrance && 'muted'}>{what}</p>
+          <p className={hindrance && 'muted'}>
+            {what} {endsAt && t('approvedUntil', new Date(endsAt).toLocaleTimeString([], { timeStyle: 'short' }))}
+          </p>
           <TextList className="muted" items={powers} />
         </div>
         <button

@@ -7,8 +7,8 @@ export interface Rectangle {
   height: number;
 }
 
-/** What content/page-tools does in a tab for `CAT.agent.dom`. Arguments and results travel as JSON. */
-export interface PageTools {
+/** What content/selector-tools does in a tab for `CAT.agent.dom`. Arguments and results travel as JSON. */
+export interface SelectorTools {
   read(selector: string | null, removeTags: string[], maxLength: number): DomOutput<'readPage'>;
   /** In the coordinates of the document. Without a selector, the whole of it. */
   measure(selector: string | null): Rectangle;

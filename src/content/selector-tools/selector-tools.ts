@@ -1,4 +1,4 @@
-import type { PageTools, Rectangle } from '../../core/protocol/page-tools.ts';
+import type { Rectangle, SelectorTools } from '../../core/protocol/selector-tools.ts';
 import { find } from './find.ts';
 import { aim, click, commitText, fill, selectText } from './input.ts';
 import { readWatch, waitFor, watch } from './observe.ts';
@@ -8,7 +8,7 @@ import { readWatch, waitFor, watch } from './observe.ts';
 const scrollShare = 0.8;
 const bottomSlackPx = 10;
 
-export const tools: PageTools = {
+export const tools: SelectorTools = {
   aim,
   click,
   selectText,
@@ -18,7 +18,7 @@ export const tools: PageTools = {
   watch,
   readWatch,
 
-  read(selector, removeTags, maxLength): ReturnType<PageTools['read']> {
+  read(selector, removeTags, maxLength): ReturnType<SelectorTools['read']> {
     const page = { title: document.title, url: location.href };
     const root = selector === null ? document.documentElement : document.querySelector(selector);
     if (!root) {
@@ -43,7 +43,7 @@ export const tools: PageTools = {
     return { x: x + scrollX, y: y + scrollY, width, height };
   },
 
-  scroll(direction, selector): ReturnType<PageTools['scroll']> {
+  scroll(direction, selector): ReturnType<SelectorTools['scroll']> {
     const box = selector === null ? (document.scrollingElement ?? document.documentElement) : find(selector);
     const step = box.clientHeight * scrollShare;
     const top = { up: box.scrollTop - step, down: box.scrollTop + step, top: 0, bottom: box.scrollHeight }[direction];
