@@ -215,3 +215,11 @@ test('a call that the client cancels takes no further step', async () => {
   await failure(agent.page('act', { tab_id: tab.tab_id, steps }, { signal: AbortSignal.timeout(200) }));
   expect((await tab.act({ action: 'wait', value: 900 })).changes).toBe('Nothing changed.');
 });
+
+test('a tab is let go a minute after the last call', { tags: ['soak'], timeout: 120_000 }, async () => {
+  const tab = await extension.allowed(agent.open('Hello', 'http://idle.test/'));
+  await tab.page.locator('html > div').waitFor({ state: 'detached', timeout: 90_000 });
+  const command = (tabId) =>
+    chrome.debugger.sendCommand({ tabId }, 'Page.getFrameTree').catch(({ message }) => message);
+  await expect.poll(() => extension.evaluate(command, tab.tab_id)).toContain('not attached');
+});

@@ -284,6 +284,13 @@ test('a download that breaks off is not saved, and a failing server is named', a
   expect([downloads, changes]).toEqual([[], expect.stringMatching(/status 502.*broke after 2000 of 99999 bytes/s)]);
 });
 
+test('a step whose page leaves before it could act does not count as done', async () => {
+  const tab = await agent.open(
+    `<button onmouseover="location.href = '/elsewhere'; this.style.marginLeft = '200px'; this.disabled = true">Go</button>`,
+  );
+  expect(await tab.attempt(click('Go'))).toMatchObject({ status: 'error', completed: 0 });
+});
+
 test('scrolling brings more of an endless list', async () => {
   const tab = await agent.open(
     `<div style="height:200px;overflow:auto" onscroll="this.append('More')"><p style="height:900px">First</p></div>`,

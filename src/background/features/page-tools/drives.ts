@@ -2,7 +2,7 @@ import { HostError } from '../../../core/errors.ts';
 import { limits } from '../../../core/limits.ts';
 import { siteOf } from '../../../core/page/site.ts';
 import type { Source } from '../../../core/skill/model.ts';
-import { listen, untilAborted, withScope } from '../../platform/abortable.ts';
+import { delay, listen, untilAborted, withScope } from '../../platform/abortable.ts';
 import { announce } from '../../platform/announce.ts';
 import { SessionMap } from '../../platform/session-map.ts';
 import type { Debugger } from '../../platform/tabs/debugger.ts';
@@ -72,9 +72,8 @@ export class Drives {
         drive.replyToDialogs(undefined);
         void this.#lastRefs.set(String(tab.id), { tabId: tab.id, ...drive.counter });
         // Unless a later call has taken over.
-        const over = AbortSignal.any([AbortSignal.timeout(lingerMs), caller.lifetime]);
-        if (over.aborted && !rest.signal.aborted) drive.end.abort();
-        over.addEventListener('abort', () => drive.end.abort(), { signal: rest.signal });
+        const end = (): unknown => rest.signal.aborted || drive.end.abort();
+        delay(lingerMs, AbortSignal.any([rest.signal, caller.lifetime, drive.end.signal])).then(end, end);
       }),
     );
     return untilAborted(done, signal);

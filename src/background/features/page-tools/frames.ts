@@ -11,7 +11,7 @@ import {
 } from '../../platform/tabs/documents.ts';
 import { getReachableTab } from '../../platform/tabs/reach.ts';
 import type { SiteAccess } from '../approvals/site-access.ts';
-import { unlessStuck } from '../tabs/evaluate.ts';
+import { ignoreLeaving, unlessStuck } from '../tabs/evaluate.ts';
 
 export type Call = <Name extends keyof Driver>(
   name: Name,
@@ -94,11 +94,7 @@ export class Frames {
         const mayAsk = asksForFrames && Math.min(slot.box.width, slot.box.height) >= leastSidePx;
         const isOpen =
           childUrl && isShown && (await (mayAsk ? reach.access.ask(childUrl, top.url) : reach.access.has(childUrl)));
-        const inner = isOpen
-          ? await open(child, childUrl, frame).catch((error: unknown) =>
-              isGone(error) ? undefined : Promise.reject(error),
-            )
-          : undefined;
+        const inner = isOpen ? await open(child, childUrl, frame).catch(ignoreLeaving) : undefined;
         frame.slots.push({ ...slot, url: isShown && (inner || !isOpen) ? childUrl : undefined, frame: inner });
       }
       return frame;

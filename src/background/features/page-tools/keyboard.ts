@@ -1,5 +1,6 @@
 import { HostError } from '../../../core/errors.ts';
 import { type Key, parseKey } from '../../../core/page/keys.ts';
+import { ignoreLeaving } from '../tabs/evaluate.ts';
 import type { Turn } from './drives.ts';
 import type { Found } from './find.ts';
 import type { Frame } from './frames.ts';
@@ -48,9 +49,11 @@ export async function type(turn: Turn, { frame, ref }: Found, text: string): Pro
   else if (last) {
     await press(turn, frame, parseKey(last));
     // A page that swallows keys would be left with a part of the text.
-    if (await frame.call('wasKeySwallowed', ref)) await frame.call('fakeTyping', ref, text.slice(start.length));
+    if (await frame.call('wasKeySwallowed', ref).catch(ignoreLeaving))
+      await frame.call('fakeTyping', ref, text.slice(start.length));
   }
-  await frame.call('commit', ref);
+  // The last key may have sent the form.
+  await frame.call('commit', ref).catch(ignoreLeaving);
 }
 
 /** Keys go to whichever frame has the focus, so its site must be approved. */

@@ -5,13 +5,14 @@ import { delay, withScope } from '../../platform/abortable.ts';
 import { injectIntoPage } from '../../platform/tabs/documents.ts';
 import { getTab } from '../../platform/tabs/reach.ts';
 import { Traffic } from '../../platform/tabs/traffic.ts';
+import { ignoreLeaving } from '../tabs/evaluate.ts';
 import type { Downloads } from './downloads.ts';
 import type { Turn } from './drives.ts';
-import { type Frame, isGone, withInner } from './frames.ts';
+import { type Frame, withInner } from './frames.ts';
 
 const pollMs = 20;
 const quietMs = 50;
-/** How long it waits for a page that never stops changing, for a download to begin, for requests and timers, for a new page to finish, and for its server. */
+/** How long it waits for changes that never stop, a download to begin, requests and timers, a new page, and its server. */
 const patienceMs = { changes: 1000, download: 1000, work: 5000, loading: 10_000, server: 30_000 };
 
 export interface Effects {
@@ -21,8 +22,6 @@ export interface Effects {
   /** Something that it caused had not ended. */
   isUnfinished: boolean;
 }
-
-const ignoreGone = (error: unknown): undefined | Promise<never> => (isGone(error) ? undefined : Promise.reject(error));
 
 /** Does something to a page, and then waits for what that caused: a load, requests, short timers, changes and downloads. */
 export function andSettle(
@@ -36,9 +35,11 @@ export function andSettle(
   let watched: Frame[] = [];
 
   async function watch(): Promise<void> {
-    const top = (await access.has((await getTab(tabId)).url)) ? await turn.readFrames().catch(ignoreGone) : undefined;
+    const top = (await access.has((await getTab(tabId)).url))
+      ? await turn.readFrames().catch(ignoreLeaving)
+      : undefined;
     watched = top ? withInner(top) : [];
-    await Promise.all(watched.map(({ call }) => call('watch', drive.send ? undefined : reply).catch(ignoreGone)));
+    await Promise.all(watched.map(({ call }) => call('watch', drive.send ? undefined : reply).catch(ignoreLeaving)));
     // A document may have gone since.
     if (top)
       await injectIntoPage(
@@ -51,7 +52,7 @@ export function andSettle(
   async function readPage(): Promise<{ isWorking: boolean; quietMs: number }> {
     const states = await Promise.all(
       watched.map(async ({ call, url }) => {
-        const state = await call('readActivity').catch(ignoreGone);
+        const state = await call('readActivity').catch(ignoreLeaving);
         for (const dialog of state?.dialogs ?? []) drive.noteDialog(dialog, url);
         for (const file of state?.files ?? []) downloads.take(file);
         downloads.problems.push(...(state?.problems ?? []));
@@ -117,7 +118,7 @@ export function andSettle(
       for (const { documentId } of watched) drive.frames.call(documentId, 'unwatch').catch(() => {});
     });
     const traffic = new Traffic(tabId, signal);
-    await cause().catch(ignoreGone);
+    await cause();
     const isFinished = await settle(traffic);
     if (traffic.failure && traffic.failure !== 'net::ERR_ABORTED')
       throw new HostError('network', `The page could not be loaded: ${traffic.failure}.`);

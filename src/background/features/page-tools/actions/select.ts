@@ -1,5 +1,6 @@
 import { HostError } from '../../../../core/errors.ts';
 import { excerpt } from '../../../../core/lines.ts';
+import { ignoreLeaving } from '../../tabs/evaluate.ts';
 import { type Found, keepTrying, look } from '../find.ts';
 import {
   clickOn,
@@ -82,5 +83,5 @@ async function chooseDrawn(context: StepContext, element: Element, labels: strin
     await clickOn(context, { ...option, locator: { ref: option.ref } });
   }
   // It would cover the next field. Escape might close a dialog too.
-  await settled(() => frame.call('leaveIfOpen', ref));
+  await settled(() => frame.call('leaveIfOpen', ref).catch(ignoreLeaving));
 }

@@ -1,6 +1,7 @@
 import { HostError } from '../../../../core/errors.ts';
 import { formatBytes, limits } from '../../../../core/limits.ts';
 import { withScope } from '../../../platform/abortable.ts';
+import { ignoreLeaving } from '../../tabs/evaluate.ts';
 import type { Turn } from '../drives.ts';
 import { clickOn, type Done, findElement, listOf, type StepContext } from '../step-context.ts';
 
@@ -38,7 +39,8 @@ export async function upload(context: StepContext): Promise<Done> {
     throw error;
   });
   await settled(async () => {
-    if (!(await frame.call('dropFiles', ref)))
+    // A page that has been left has sent the file.
+    if ((await frame.call('dropFiles', ref).catch(ignoreLeaving)) === false)
       throw new HostError('page_error', 'It is no file field, opens no file chooser, and takes no dropped file.');
   });
   return { facts };
