@@ -10,7 +10,10 @@
 const { dom } = CAT.agent;
 const { selector, dialog } = args;
 
-const { navigated, url, newTabs, dialogs, changes } = await dom.act([{ action: 'click', target: { selector }, dialog }], { tabId: args.tabId });
+const { navigated, url, newTabs, dialogs, changes } = await dom.act(
+  [{ action: 'click', target: { selector }, dialog }],
+  { tabId: args.tabId },
+);
 
 // A line that is followed by a deeper one only says where that is.
 const lines = [...changes.matchAll(/^( *)- \S+?(?: ("(?:[^"\\]|\\.)*"))?(?: \[[^\]]*\])*(?:: (.*))?$/gm)];

@@ -10,5 +10,7 @@
 // ==/SkillScript==
 const { selector, tabId, value = '', dialog } = args;
 
-const { url, dialogs } = await CAT.agent.dom.act([{ action: 'fill', target: { selector }, value, dialog }], { tabId });
+const { url, dialogs } = await CAT.agent.dom.act([{ action: 'fill', target: { selector }, value, dialog }], {
+  tabId,
+});
 return { success: true, url, ...(dialogs.length > 0 && { dialogs }) };

@@ -24,7 +24,9 @@ function toGrid(rows) {
 }
 
 const { opfs } = CAT.agent;
-const isThere = await opfs.read(args.path, 'blob').catch((error) => error.code !== 'not_found' && Promise.reject(error));
+const isThere = await opfs
+  .read(args.path, 'blob')
+  .catch((error) => error.code !== 'not_found' && Promise.reject(error));
 if (isThere && !args.overwrite) throw new Error(`${args.path} is there already. Give another path, or overwrite.`);
 
 if (!args.rows === !args.sheets) throw new Error('Give either rows or sheets.');
