@@ -268,7 +268,7 @@ test('a skill can be made, run and published by keyboard alone', async () => {
   );
 });
 
-test('the pages speak Simplified Chinese where the browser picks that catalogue', { tags: ['slow'] }, async () => {
+test('the pages speak Simplified Chinese with that catalogue', { tags: ['slow'] }, async () => {
   // A browser without its own Chinese language pack cannot be switched to it, so English is taken away instead.
   const extensionDir = writeFolder({});
   cpSync('dist/extension', extensionDir, { recursive: true });

@@ -2,7 +2,7 @@
 
 export const connectToServiceWorker = (): chrome.runtime.Port => chrome.runtime.connect();
 
-export const readMessage = (key: string, values: string[]): string => chrome.i18n.getMessage(key, values);
+export const readBrowserLanguage = (): string => chrome.i18n.getUILanguage();
 
 export const findOwnTabId = async (): Promise<number> => (await chrome.tabs.getCurrent())?.id ?? -1;
 
