@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFolder } from '../fixtures/folders.ts';
 import { skillMd } from '../fixtures/sources.ts';
+import { untilBlobsHaveRoom } from './support/backups.ts';
 import { startExtension } from './support/extension.ts';
 import { button } from './support/skills.ts';
 
@@ -9,6 +10,7 @@ const historyOf = async (extension) => extension.api('history.list', (await exte
 
 test('a backup of over 512 MiB imports whole', { tags: ['soak'], timeout: 600_000 }, async () => {
   const extension = await startExtension({ profileDir: writeFolder({}) });
+  await untilBlobsHaveRoom(extension);
   for (let version = 1; version <= 70; version++) {
     await extension.installSkill({
       'SKILL.md': skillMd('large', `version: ${version}`),

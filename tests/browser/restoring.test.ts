@@ -1,7 +1,7 @@
 import JSZip from 'jszip';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { skillMd, userscript } from '../fixtures/sources.ts';
-import { chooseBackup, confirmImport, exportBackup } from './support/backups.ts';
+import { chooseBackup, confirmImport, exportBackup, untilBlobsHaveRoom } from './support/backups.ts';
 import { openDriver } from './support/driver.ts';
 import { startExtension, useExtension } from './support/extension.ts';
 import { allScopes, connectClient, createKey } from './support/mcp.ts';
@@ -104,6 +104,7 @@ test('a backup of more than 512 MiB, which history alone can reach, is read agai
 }, async () => {
   const large = await startExtension();
   large.context.setDefaultTimeout(180_000);
+  await untilBlobsHaveRoom(large);
   // Published revisions are never dropped.
   const install = (n) =>
     large.evaluate(
@@ -123,7 +124,7 @@ test('a backup of more than 512 MiB, which history alone can reach, is read agai
         }),
       [n, oneScript('large', '')['SKILL.cat.md']],
     );
-  for (let n = 10; n < 24; n++) await install(n);
+  for (let n = 10; n < 24; n++) expect(await install(n)).not.toHaveProperty('error');
   const bytes = await exportBackup(large, false);
   const [{ id }] = await large.api('skills.list');
   const history = await large.api('history.list', { id });

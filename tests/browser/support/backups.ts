@@ -1,5 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import JSZip from 'jszip';
+import { expect } from 'vitest';
+
+/** Until Chromium has finished starting, it holds only 500 MiB of Blobs, and those not yet collected count too. */
+export async function untilBlobsHaveRoom(extension) {
+  const fits = () =>
+    new Blob([new Uint8Array(530_000_000)])
+      .slice(-1)
+      .bytes()
+      .then(
+        () => true,
+        () => false,
+      );
+  await expect.poll(() => extension.evaluate(fits), { interval: 5000, timeout: 240_000 }).toBe(true);
+}
 
 export async function chooseBackup(extension, bytes) {
   const page = await extension.openOptions('settings');
